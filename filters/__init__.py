@@ -1,0 +1,1 @@
+"""Noise filters for any scikit-learn classifier."""

@@ -1,0 +1,1 @@
+"""The Prolog side of the engine; these files ship as package data."""

@@ -1,0 +1,41 @@
+"""Find mislabeled examples in relational data, and learn Prolog programs from the rest."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pyilp.data.dataset import Dataset as Dataset
+    from pyilp.data.examples import Examples as Examples
+    from pyilp.data.loading import load as load
+    from pyilp.errors import InputError as InputError
+    from pyilp.errors import PyilpError as PyilpError
+    from pyilp.errors import PyilpWarning as PyilpWarning
+    from pyilp.learners.tilde import TildeClassifier as TildeClassifier
+
+__version__ = "0.1.0"
+
+# Names resolve on first use, because scikit-learn alone takes a second to import.
+_HOMES = {
+    "Dataset": "pyilp.data.dataset",
+    "Examples": "pyilp.data.examples",
+    "InputError": "pyilp.errors",
+    "PyilpError": "pyilp.errors",
+    "PyilpWarning": "pyilp.errors",
+    "TildeClassifier": "pyilp.learners.tilde",
+    "load": "pyilp.data.loading",
+}
+_SUBPACKAGES = ("evaluation", "filters")
+
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    if name in _SUBPACKAGES:
+        return import_module(f"pyilp.{name}")
+    raise AttributeError(f"module 'pyilp' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *_SUBPACKAGES]

@@ -1,0 +1,71 @@
+"""The `pyilp` command: finds the subcommand, and turns errors and warnings into plain messages."""
+
+import sys
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from pyilp import __version__
+from pyilp.errors import InputError, PyilpError
+
+# Each lives in the module of its name, which is imported only when it runs.
+COMMANDS = {
+    "learn": "Learn a model, print it and write it as a Prolog program.",
+    "audit": "Find the mislabeled examples, and learn from the rest.",
+    "apply": "Write a copy of the data with labels dropped or corrected.",
+    "predict": "Classify examples with a written model.",
+    "evaluate": "Cross-validate a learner, with or without a filter.",
+    "study": "Compare learners and filters under label noise.",
+    "check": "Say what was read and what looks wrong.",
+    "export": "Write the facts and rules as plain Prolog.",
+    "generate": "Make a data set.",
+    "demo": "Audit a bundled example from start to finish.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return import_module(f"pyilp.cli.{cmd_name}").command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        shown: set[str] = set()
+
+        def show_once(message: Warning | str, *details: object, **more: object) -> None:
+            if str(message) not in shown:
+                shown.add(str(message))
+                click.echo(f"warning: {message}", err=True)
+
+        try:
+            with warnings.catch_warnings():
+                warnings.showwarning = show_once
+                return super().invoke(ctx)
+        except PyilpError as error:
+            click.echo(f"error: {error}", err=True)
+            ctx.exit(2 if isinstance(error, InputError) else 1)
+        except MemoryError:
+            click.echo("error: out of memory. Try a sample of the data, or fewer --jobs.", err=True)
+            ctx.exit(1)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="pyilp")
+def cli() -> None:
+    """Find mislabeled examples in relational data, and learn a Prolog program from the rest."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Labels may be in any script, whatever the locale.
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    cli(prog_name="pyilp")

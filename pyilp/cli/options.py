@@ -1,0 +1,82 @@
+"""Options that several commands share."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from pyilp.engine.limits import INFERENCE_LIMIT
+
+Command = Callable[..., Any]
+
+# Keyed by the keyword of `pyilp.load` that each one sets.
+_READING = {
+    "target": click.option(
+        "--target",
+        metavar="[TABLE.]COLUMN|NAME/ARITY",
+        help="Where the labels are, for tables and for Prolog files without declarations.",
+    ),
+    "extra_files": click.option(
+        "--with", "extra_files", multiple=True, metavar="FILE", help="A further Prolog file to load."
+    ),
+    "encoding": click.option("--encoding", default="utf-8", show_default=True, help="The files' encoding."),
+    "sandbox": click.option("--sandbox", is_flag=True, help="Refuse Prolog code that is not provably safe."),
+    "inference_limit": click.option(
+        "--inference-limit",
+        type=click.IntRange(min=1),
+        default=INFERENCE_LIMIT,
+        show_default=True,
+        metavar="N",
+        help="The most inferences that one test may take on one example.",
+    ),
+    "on_error": click.option(
+        "--on-error",
+        type=click.Choice(["stop", "fail"]),
+        default="stop",
+        show_default=True,
+        help="What to do when a test loops or throws: stop, or count it as failed.",
+    ),
+}
+
+
+def reading_options(command: Command) -> Command:
+    """Add the options that say how to read DATA. They arrive as `reading`, keywords for `pyilp.load`."""
+
+    @functools.wraps(command)
+    def gathered(**arguments: Any) -> Any:
+        reading = {name: arguments.pop(name) for name in _READING}
+        return command(reading=reading, **arguments)
+
+    for option in reversed(_READING.values()):
+        gathered = option(gathered)
+    return gathered
+
+
+def _nonzero(ctx: click.Context, parameter: click.Parameter, jobs: int) -> int:
+    if jobs == 0:
+        raise click.BadParameter("give a number of cores, or -1 for all of them.")
+    return jobs
+
+
+def jobs_option(default: int = 1) -> Callable[[Command], Command]:
+    return click.option(
+        "--jobs",
+        default=default,
+        show_default=True,
+        metavar="N",
+        callback=_nonzero,
+        help="Cores to use; -1 is all. The result is the same.",
+    )
+
+
+data_argument = click.argument("path", metavar="DATA")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Seed for every random choice.",
+)

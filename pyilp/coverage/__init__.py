@@ -1,0 +1,1 @@
+"""The label-free cache between the learners and the engine."""

@@ -1,0 +1,1 @@
+"""Dataset and Examples, and one reader per format."""

@@ -1,0 +1,1 @@
+"""Single and linked tables, read as a knowledge base."""

@@ -1,0 +1,30 @@
+"""The errors and the warning that pyilp raises."""
+
+import os
+import warnings
+
+
+class PyilpError(Exception):
+    """A failure with a message meant for the user. Commands print it and exit with status 1."""
+
+
+class InputError(PyilpError, ValueError):
+    """Bad input or usage. Commands print it and exit with status 2."""
+
+    def __init__(self, message: str, file: str | os.PathLike[str] | None = None, line: int | None = None):
+        super().__init__(located(message, file, line))
+
+
+class PyilpWarning(UserWarning):
+    """Something the user should know, which does not stop the work."""
+
+
+def located(message: str, file: str | os.PathLike[str] | None, line: int | None = None) -> str:
+    """Prefix a message with `file:line:`, as far as they are known."""
+    if not file:
+        return message
+    return f"{file}:{line}: {message}" if line else f"{file}: {message}"
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, PyilpWarning, stacklevel=3)

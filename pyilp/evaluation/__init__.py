@@ -1,0 +1,1 @@
+"""Noise, measures, cross-validation and studies."""

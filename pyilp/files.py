@@ -1,0 +1,104 @@
+"""Reading inputs and writing outputs without ever losing either."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from pyilp.errors import InputError, PyilpError
+
+StrPath = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 2**30
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+
+
+def read_text(path: StrPath, encoding: str = "utf-8") -> str:
+    """Return a file's text without a byte-order mark. Line ends stay as they are."""
+    try:
+        if Path(path).stat().st_size > MAX_FILE_BYTES:
+            raise InputError("the file is larger than the limit of 1 GiB. Split it, or use a sample.", path)
+        text = Path(path).read_bytes().decode(encoding)
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}.", path) from None
+    except LookupError:
+        raise InputError(f"unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise _not_text(path, encoding, line) from None
+    if "\0" in text:
+        raise _not_text(path, encoding, text.count("\n", 0, text.index("\0")) + 1)
+    return text.removeprefix("\ufeff")
+
+
+def _not_text(path: StrPath, encoding: str, line: int) -> InputError:
+    return InputError(
+        f"this is not {encoding} text. Save the file as UTF-8, or name its encoding "
+        "with --encoding (such as cp1252 or utf-16).",
+        path,
+        line,
+    )
+
+
+def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath]) -> None:
+    """Refuse, before any work is done, outputs that are inputs, are named twice or have no folder."""
+    existing = [path for path in map(Path, inputs) if path.exists()]
+    seen = set()
+    for output in (Path(path) for path in outputs if path is not None):
+        if output.exists() and any(output.samefile(path) for path in existing):
+            raise InputError("this is an input, and pyilp never changes those. Choose another output.", output)
+        if output.resolve() in seen:
+            raise InputError("this path is given for two outputs. Choose one for each.", output)
+        if not output.parent.is_dir():
+            raise InputError(f"there is no folder {output.parent}. Create it first.", output)
+        seen.add(output.resolve())
+
+
+@contextmanager
+def atomic_output(path: StrPath) -> Iterator[Path]:
+    """Yield a scratch path for a file or a folder, which replaces `path` if the block succeeds."""
+    import tempfile
+
+    target = Path(path).resolve()
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".pyilp-") as folder:
+            scratch = Path(folder, target.name)
+            yield scratch
+            scratch.replace(target)
+    except OSError as error:
+        raise PyilpError(f"{path}: cannot write: {error.strerror}. Nothing was changed.") from None
+
+
+def write_text(path: StrPath, text: str) -> None:
+    """Write UTF-8 text atomically."""
+    if Path(path).is_dir():
+        raise InputError("this is a folder. Name a file to write.", path)
+    if Path(path).is_char_device() or Path(path).is_fifo():
+        # Renaming over /dev/stdout or a pipe would replace it with a file.
+        Path(path).write_text(text, encoding="utf-8")
+        return
+    with atomic_output(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Format a table as CSV in which no cell is a formula to a spreadsheet."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n")
+    for row in (header, *rows):
+        writer.writerow([guard_cell(cell) if isinstance(cell, str) else cell for cell in row])
+    return buffer.getvalue()
+
+
+def guard_cell(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run. `unguard_cell` undoes it."""
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def unguard_cell(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

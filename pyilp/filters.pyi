@@ -1,0 +1,1 @@
+from filters import *  # noqa: F403

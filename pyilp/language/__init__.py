@@ -1,0 +1,1 @@
+"""Terms, modes and the refinement operator. Pure Python."""

@@ -1,0 +1,1 @@
+"""Growing, pruning, searching and exporting models."""

@@ -1,0 +1,1 @@
+"""Reviewers' decisions, and cleaned copies of the input."""

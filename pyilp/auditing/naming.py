@@ -1,0 +1,21 @@
+"""The filters that commands and studies know by name."""
+
+from typing import Any
+
+from pyilp.errors import InputError
+
+NO_FILTER = "none"
+
+
+def named_filter(
+    name: str, learner: Any, *, seed: int = 0, action: str = "drop", n_jobs: int | None = None
+) -> Any:
+    """Return the unfitted filter that `--filter NAME` stands for, or None for "none"."""
+    if name.strip().lower() == NO_FILTER:
+        return None
+    from pyilp.filters import make_filter
+
+    try:
+        return make_filter(name, learner, random_state=seed, action=action, n_jobs=n_jobs)
+    except ValueError as error:
+        raise InputError(str(error)) from None

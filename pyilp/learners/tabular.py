@@ -1,0 +1,169 @@
+"""scikit-learn's classifiers on the examples of a single table."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from sklearn import config_context
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.dummy import DummyClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted, has_fit_parameter
+
+from pyilp.errors import InputError
+
+MAX_SPLITS = 20
+NEIGHBOURS = 10
+# Rarer values of a column get no indicator, so that a column of names cannot exhaust memory.
+MAX_INDICATORS = 200
+
+
+class _Cells(NamedTuple):
+    """A table as arrays: numbers with NaN, and each category's code with -1, where a value is missing."""
+
+    numbers: np.ndarray
+    codes: np.ndarray
+
+    def rows(self, positions: np.ndarray) -> "_Cells":
+        return _Cells(self.numbers[positions], self.codes[positions])
+
+
+class _Columns:
+    """Which columns are numeric, and a code for each value of the others."""
+
+    def __init__(self, frame: pd.DataFrame):
+        self.numeric = [name for name in frame if pd.api.types.is_numeric_dtype(frame[name])]
+        self.values = {
+            name: pd.Index(sorted(frame[name].dropna().astype(str).unique()))
+            for name in frame
+            if name not in self.numeric
+        }
+
+    def cells(self, frame: pd.DataFrame) -> _Cells:
+        if absent := [name for name in (*self.numeric, *self.values) if name not in frame]:
+            raise InputError(f"the table lacks the column {absent[0]!r}, which the model was fitted on.")
+        try:
+            numbers = frame[self.numeric].to_numpy(dtype=float, na_value=np.nan)
+        except ValueError as error:
+            raise InputError(f"a column that was numeric in training holds text: {error}.") from None
+        codes = np.empty((len(frame), len(self.values)), dtype=int)
+        for at, (name, values) in enumerate(self.values.items()):
+            known = values.get_indexer(frame[name].astype(str))
+            codes[:, at] = np.where(frame[name].isna(), -1, np.where(known < 0, len(values), known))
+        return _Cells(np.where(np.isfinite(numbers), numbers, np.nan), codes)
+
+
+class _Encoding:
+    """Imputes by median or mode, standardises numbers and makes indicators, all as in the training rows.
+
+    scikit-learn's ColumnTransformer does the same, at several times the cost of the fit that follows it.
+    """
+
+    def __init__(self, training: _Cells):
+        numbers = training.numbers.copy()
+        numbers[:, np.isnan(numbers).all(axis=0)] = 0
+        self.medians = (
+            np.nanmedian(numbers, axis=0) if np.isnan(numbers).any() else np.median(numbers, axis=0)
+        )
+        numbers = np.where(np.isnan(numbers), self.medians, numbers)
+        self.means = numbers.mean(axis=0)
+        self.scales = np.where(np.ptp(numbers, axis=0) > 0, numbers.std(axis=0), 1)
+        counts = [np.bincount(codes[codes >= 0], minlength=1) for codes in training.codes.T]
+        self.modes = np.array([count.argmax() for count in counts], dtype=int)
+        self.indicated = [
+            np.sort(np.argsort(-count, kind="stable")[: min(np.count_nonzero(count), MAX_INDICATORS)])
+            for count in counts
+        ]
+
+    def matrix(self, cells: _Cells) -> np.ndarray:
+        numbers = (np.where(np.isnan(cells.numbers), self.medians, cells.numbers) - self.means) / self.scales
+        codes = np.where(cells.codes < 0, self.modes, cells.codes)
+        return np.hstack([numbers, *(codes[:, [at]] == kept for at, kept in enumerate(self.indicated))])
+
+
+def _frame(X: Any) -> pd.DataFrame:
+    return X.to_frame() if hasattr(X, "dataset") else pd.DataFrame(X)
+
+
+class TableClassifier(ClassifierMixin, BaseEstimator):
+    """Any scikit-learn classifier, on the Examples of a single table or on a DataFrame.
+
+    Imputation, scaling and one-hot encoding are fitted on the training rows alone. With `encode=False`,
+    `estimator` gets the DataFrame as it is, which suits a pipeline that picks columns by name.
+    """
+
+    def __init__(self, estimator: Any, encode: bool = True):
+        self.estimator = estimator
+        self.encode = encode
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        if self.encode:
+            frame = _frame(X)
+            self.columns_ = _Columns(frame)
+            self.encoding_ = _Encoding(self.columns_.cells(frame))
+        self.estimator_ = self._fitted(self._inputs(X), np.asarray(y), sample_weight)
+        self.classes_ = self.estimator_.classes_
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return self.estimator_.predict(self._inputs(X))
+
+    @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
+    def predict_proba(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return self.estimator_.predict_proba(self._inputs(X))
+
+    @property
+    def n_nodes_(self) -> int:
+        """The number of splits. Only a tree has it."""
+        return int(self.estimator_.get_n_leaves()) - 1
+
+    def _inputs(self, X: Any) -> Any:
+        return self.encoding_.matrix(self.columns_.cells(_frame(X))) if self.encode else _frame(X)
+
+    def _fitted(self, inputs: Any, y: np.ndarray, sample_weight: Any) -> Any:
+        model = clone(self.estimator)
+        if isinstance(model, KNeighborsClassifier):
+            model.n_neighbors = min(model.n_neighbors, len(y))
+        # A filter can leave a single class, which only a tree accepts.
+        if not inputs.shape[1] or ((y == y[0]).all() and not isinstance(model, DecisionTreeClassifier)):
+            model = DummyClassifier()
+        if sample_weight is None:
+            return model.fit(inputs, y)
+        if not has_fit_parameter(model, "sample_weight"):
+            raise InputError(
+                f"{type(model).__name__} takes no sample weights. Choose another learner or filter."
+            )
+        return model.fit(inputs, y, sample_weight=sample_weight)
+
+    def _refitter(self, X: Any, y: Any) -> Callable[..., np.ndarray]:
+        """The filters' inner loop: the table becomes arrays once, not once per fit."""
+        frame, labels = _frame(X), np.asarray(y)
+        cells = _Columns(frame).cells(frame)
+
+        def refit(train: np.ndarray, test: np.ndarray, sample_weight: Any = None) -> np.ndarray:
+            if not self.encode:
+                return self._fitted(frame.iloc[train], labels[train], sample_weight).predict(frame.iloc[test])
+            encoding = _Encoding(cells.rows(train))
+            with config_context(assume_finite=True):
+                model = self._fitted(encoding.matrix(cells.rows(train)), labels[train], sample_weight)
+                return model.predict(encoding.matrix(cells.rows(test)))
+
+        return refit
+
+
+def decision_tree(seed: int = 0) -> TableClassifier:
+    return TableClassifier(DecisionTreeClassifier(max_leaf_nodes=MAX_SPLITS + 1, random_state=seed))
+
+
+def gaussian_svm() -> TableClassifier:
+    return TableClassifier(SVC(kernel="rbf"))
+
+
+def nearest_neighbours() -> TableClassifier:
+    return TableClassifier(KNeighborsClassifier(n_neighbors=NEIGHBOURS))

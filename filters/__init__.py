@@ -1,1 +1,26 @@
-"""Noise filters for any scikit-learn classifier."""
+"""Filters that find mislabeled examples, for any scikit-learn classifier."""
+
+from .base import BaseFilter, FilterWarning, NoFilter
+from .boosting import BoostingFilter
+from .classifier import FilteredClassifier
+from .held_out import BaggingFilter, EnsembleFilter, SingleFilter
+from .names import canonical_name, make_filter
+from .saturation import SaturationFilter
+from .self_voting import ConsensusFilter, MajorityFilter, RobustFilter
+
+__all__ = [
+    "BaggingFilter",
+    "BaseFilter",
+    "BoostingFilter",
+    "ConsensusFilter",
+    "EnsembleFilter",
+    "FilterWarning",
+    "FilteredClassifier",
+    "MajorityFilter",
+    "NoFilter",
+    "RobustFilter",
+    "SaturationFilter",
+    "SingleFilter",
+    "canonical_name",
+    "make_filter",
+]

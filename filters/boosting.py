@@ -1,0 +1,75 @@
+"""The boosting filter: wrong labels are those that boosting keeps giving more weight."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from .base import LearnerFilter, check_count
+from .fitting import Ballot, Split
+from .self_voting import RobustFilter
+from .trial import Trial
+from .verdict import Tally, Verdict
+
+
+class BoostingFilter(LearnerFilter):
+    """Run AdaBoost (SAMME, by resampling), and flag the examples with the highest weights.
+
+    `amount` is how many: a count, a fraction below 1, or None for as many as the robust filter flags.
+    """
+
+    def __init__(
+        self,
+        estimator: Any,
+        amount: float | None = None,
+        n_estimators: int = 10,
+        *,
+        action: str = "drop",
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ):
+        super().__init__(estimator, action=action, random_state=random_state, n_jobs=n_jobs)
+        self.amount = amount
+        self.n_estimators = n_estimators
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_count("n_estimators", self.n_estimators, 1)
+        if isinstance(self.amount, Integral):
+            check_count("amount", self.amount, 0)
+        elif self.amount is not None and not (isinstance(self.amount, Real) and 0 <= float(self.amount) < 1):
+            raise ValueError(f"amount must be a count, a fraction below 1 or None, not {self.amount!r}.")
+
+    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
+        weights, ballots = self._boost(trial, active)
+        tally = Tally(trial, active, ballots)
+        heaviest_first = np.lexsort((-tally.doubt, -weights, trial.trusted[active]))
+        flagged = np.zeros(len(active), dtype=bool)
+        flagged[heaviest_first[: self._count(trial)]] = True
+        # Weights average 1, and may be as large as the number of examples.
+        return Verdict(flagged, weights / (1 + weights), tally.suggested, tally.votes, tally.against)
+
+    def _count(self, trial: Trial) -> int:
+        if self.amount is None:
+            robust = RobustFilter(self.estimator, random_state=trial.seed)
+            return int(
+                robust.fit(trial.X, trial.y, trusted=trial.trusted, progress=trial.count_fits).flagged_.sum()
+            )
+        return int(self.amount) if isinstance(self.amount, Integral) else round(self.amount * len(trial.y))
+
+    def _boost(self, trial: Trial, active: np.ndarray) -> tuple[np.ndarray, list[Ballot]]:
+        """Return each example's mean weight over the steps, and the models' votes."""
+        n, n_classes = len(active), len(trial.classes)
+        weights, total, ballots = np.ones(n), np.zeros(n), []
+        for _ in range(self.n_estimators):
+            sample = trial.rng.choice(active, n, p=weights / n)
+            [ballot] = trial.ballots(self.estimator, [Split(sample, active)], resampled=True)
+            wrong = ballot.predicted != trial.codes[active]
+            error = weights[wrong].sum() / n
+            # A model that is perfect, or no better than chance, leaves the weights as they are.
+            if 0 < error < 1 - 1 / n_classes:
+                weights[wrong] *= (n_classes - 1) * (1 - error) / error
+                weights /= weights.mean()
+            total += weights
+            ballots.append(ballot)
+        return total / self.n_estimators, ballots

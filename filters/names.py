@@ -59,7 +59,7 @@ def make_filter(
         return RobustFilter(estimator, **settings)
     if word == "boosting":
         return BoostingFilter(estimator, float(number[:-1]) / 100 if number else None, **settings)
-    count = [int(number)] if number else []
+    count: list[Any] = [int(number)] if number else []
     if word == "bagging":
         return BaggingFilter(estimator, *count, **settings)
     if word == "saturation":

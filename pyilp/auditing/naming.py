@@ -7,15 +7,24 @@ from pyilp.errors import InputError
 NO_FILTER = "none"
 
 
+def filter_name(name: str) -> str:
+    """Return the one spelling of a filter's name that results use: IM(6) for im6."""
+    if name.strip().lower() == NO_FILTER:
+        return NO_FILTER
+    from pyilp.filters import canonical_name
+
+    try:
+        return canonical_name(name)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
 def named_filter(
     name: str, learner: Any, *, seed: int = 0, action: str = "drop", n_jobs: int | None = None
 ) -> Any:
     """Return the unfitted filter that `--filter NAME` stands for, or None for "none"."""
-    if name.strip().lower() == NO_FILTER:
+    if filter_name(name) == NO_FILTER:
         return None
     from pyilp.filters import make_filter
 
-    try:
-        return make_filter(name, learner, random_state=seed, action=action, n_jobs=n_jobs)
-    except ValueError as error:
-        raise InputError(str(error)) from None
+    return make_filter(name, learner, random_state=seed, action=action, n_jobs=n_jobs)

@@ -150,11 +150,11 @@ def check_classifier(estimator: Any) -> None:
 
 
 def _checked_labels(y: Any) -> np.ndarray:
-    labels = column_or_1d(y)
+    labels = column_or_1d(y, warn=True)
     if not len(labels):
         raise ValueError("there are no examples to filter.")
     if labels.dtype.kind == "O" and not all(isinstance(label, str) for label in labels):
-        raise ValueError("the labels must be all text or all whole numbers, with none missing.")
+        raise ValueError("Unknown label type: give all text or an array of integers, with none missing.")
     if labels.dtype.kind not in "OUiub":
         check_classification_targets(labels)
     return labels

@@ -16,6 +16,7 @@ class BoostingFilter(LearnerFilter):
     """Run AdaBoost (SAMME, by resampling), and flag the examples with the highest weights.
 
     `amount` is how many: a count, a fraction below 1, or None for as many as the robust filter flags.
+    At AdaBoost's own `learning_rate` of 1 the models soon fit the noise, and correct examples gain weight.
     """
 
     def __init__(
@@ -24,6 +25,7 @@ class BoostingFilter(LearnerFilter):
         amount: float | None = None,
         n_estimators: int = 10,
         *,
+        learning_rate: float = 0.2,
         action: str = "drop",
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -31,10 +33,13 @@ class BoostingFilter(LearnerFilter):
         super().__init__(estimator, action=action, random_state=random_state, n_jobs=n_jobs)
         self.amount = amount
         self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
         check_count("n_estimators", self.n_estimators, 1)
+        if not 0 < self.learning_rate <= 1:
+            raise ValueError(f"learning_rate must be above 0 and at most 1, not {self.learning_rate!r}.")
         if isinstance(self.amount, Integral):
             check_count("amount", self.amount, 0)
         elif self.amount is not None and not (isinstance(self.amount, Real) and 0 <= float(self.amount) < 1):
@@ -68,7 +73,7 @@ class BoostingFilter(LearnerFilter):
             error = weights[wrong].sum() / n
             # A model that is perfect, or no better than chance, leaves the weights as they are.
             if 0 < error < 1 - 1 / n_classes:
-                weights[wrong] *= (n_classes - 1) * (1 - error) / error
+                weights[wrong] *= ((n_classes - 1) * (1 - error) / error) ** self.learning_rate
                 weights /= weights.mean()
             total += weights
             ballots.append(ballot)

@@ -43,9 +43,10 @@ class FilteredClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         X_kept, y_kept = self.filter_.fit_resample(X, y, trusted=trusted, progress=progress)
         weights = {}
         if sample_weight is not None:
-            if np.shape(sample_weight) != self.filter_.flagged_.shape:
+            sample_weight = np.asarray(sample_weight)
+            if sample_weight.shape != self.filter_.flagged_.shape:
                 raise ValueError("sample_weight must have one entry for each example.")
-            weights["sample_weight"] = np.asarray(sample_weight)[self.filter_.sample_indices_]
+            weights["sample_weight"] = sample_weight[self.filter_.sample_indices_]
         learner = clone(self.estimator)
         if self.filter_.random_state is not None:
             learner = seeded(learner, int(make_generator(self.filter_.random_state).integers(2**31 - 1)))

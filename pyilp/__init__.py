@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from pyilp.data.dataset import Dataset as Dataset
     from pyilp.data.examples import Examples as Examples
     from pyilp.data.loading import load as load
+    from pyilp.data.tables.frames import from_tables as from_tables
     from pyilp.errors import InputError as InputError
     from pyilp.errors import PyilpError as PyilpError
     from pyilp.errors import PyilpWarning as PyilpWarning
@@ -22,6 +23,7 @@ _HOMES = {
     "PyilpError": "pyilp.errors",
     "PyilpWarning": "pyilp.errors",
     "TildeClassifier": "pyilp.learners.tilde",
+    "from_tables": "pyilp.data.tables.frames",
     "load": "pyilp.data.loading",
 }
 _SUBPACKAGES = ("evaluation", "filters")

@@ -10,6 +10,11 @@ from pyilp.engine.limits import INFERENCE_LIMIT
 
 Command = Callable[..., Any]
 
+
+def _table_option(flag: str, keyword: str, metavar: str, text: str) -> Callable[[Command], Command]:
+    return click.option(flag, keyword, multiple=True, metavar=metavar, help=f"{text} Can be repeated.")
+
+
 # Keyed by the keyword of `pyilp.load` that each one sets.
 _READING = {
     "target": click.option(
@@ -37,6 +42,18 @@ _READING = {
         show_default=True,
         help="What to do when a test loops or throws: stop, or count it as failed.",
     ),
+    "keys": _table_option("--key", "keys", "[TABLE.]COLUMN", "The column that names a table's rows."),
+    "links": _table_option("--link", "links", "TABLE.COLUMN=TABLE.KEY", "A column that refers to a row."),
+    "ignore": _table_option("--ignore", "ignore", "TABLE|[TABLE.]COLUMN", "A table or column to leave out."),
+    "categorical": _table_option(
+        "--categorical", "categorical", "[TABLE.]COLUMN", "A column of categories, taken as written."
+    ),
+    "numeric": _table_option("--numeric", "numeric", "[TABLE.]COLUMN", "A column of numbers."),
+    "missing": _table_option(
+        "--missing", "missing", "TEXT", "A cell that means no value, in place of ?, NA."
+    ),
+    "decimal": click.option("--decimal", type=click.Choice([".", ","]), help="The tables' decimal mark."),
+    "date_format": click.option("--date-format", metavar="FORMAT", help="How dates are written: %d/%m/%Y."),
 }
 
 

@@ -1,0 +1,87 @@
+"""Dates as ordered numbers that read well: 20240131, and 20240131.0930 with a time of day."""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from pyilp.errors import InputError
+
+DAY_FIRST, MONTH_FIRST = "day first", "month first"
+
+_TIME = r"(?:,?[ T]+\d{1,2}:\d\d.{0,25})?"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
+_YEAR_FIRST = re.compile(rf"\d{{4}}(?:-\d\d|[-/.]\d{{1,2}}[-/.]\d{{1,2}}{_TIME})")
+# With points and a short year only 01.02.24 counts, since 1.2.24 is more often a version.
+_YEAR_LAST = re.compile(
+    rf"(?=\d+[-/]|\d\d\.\d\d\.|.*\d{{4}})(\d{{1,2}})[-/.](\d{{1,2}})[-/.](?:\d{{4}}|\d\d){_TIME}"
+)
+_IN_WORDS = re.compile(
+    rf"(?:[a-z]{{3,9}},? )?(?:(?:{_DAY}[- /]?{_MONTH}|{_MONTH}[- /]{_DAY}),?[- /]?(?:\d{{4}}|\d\d){_TIME}"
+    rf"|{_MONTH}[- ]\d{{4}})",
+    re.IGNORECASE,
+)
+
+
+def day_orders(texts: list[str]) -> set[str]:
+    """The orders that dates such as 01/02/2024 leave possible; none if no date depends on the order."""
+    pairs = [(int(found[1]), int(found[2])) for found in map(_YEAR_LAST.fullmatch, texts) if found]
+    if all(first == second for first, second in pairs):
+        return set()
+    day_first = sum(first > 12 for first, _ in pairs)
+    month_first = sum(second > 12 for _, second in pairs)
+    if day_first == month_first == 0:
+        return {DAY_FIRST, MONTH_FIRST}
+    return {DAY_FIRST if day_first >= month_first else MONTH_FIRST}
+
+
+def parse_dates(texts: list[str], order: str | None) -> np.ndarray:
+    """Each text's date; NaN where it is none. `order` settles 01/02/2024."""
+    values = np.full(len(texts), np.nan)
+    day_first = order == DAY_FIRST
+    year_first = [i for i, text in enumerate(texts) if _YEAR_FIRST.fullmatch(text)]
+    values[year_first] = _parse([texts[i] for i in year_first], format="ISO8601")
+    # pandas would swap a day and a month that do not fit the order asked for.
+    others = [
+        i
+        for i, text in enumerate(texts)
+        if _IN_WORDS.fullmatch(text)
+        or ((found := _YEAR_LAST.fullmatch(text)) and int(found[2 if day_first else 1]) <= 12)
+    ]
+    values[others] = _parse([texts[i] for i in others], format="mixed", dayfirst=day_first)
+    return values
+
+
+def parse_formatted(texts: list[str], date_format: str) -> np.ndarray:
+    if "%" not in date_format:
+        raise InputError(f"--date-format: write {date_format!r} with strptime's codes, such as %d/%m/%Y.")
+    try:
+        return _parse(texts, format=date_format)
+    except (ValueError, re.error) as error:
+        raise InputError(f"--date-format: {error}. Use strptime's codes, such as %d/%m/%Y.") from None
+
+
+def _parse(texts: list[str], **how: object) -> np.ndarray:
+    if not texts:
+        return np.empty(0)
+    with warnings.catch_warnings(action="ignore"):
+        times = pd.to_datetime(texts, errors="coerce", utc=True, **how)
+    parts = (times.year, times.month, times.day, times.hour, times.minute, times.second)
+    digits = np.zeros(len(texts))
+    for part in parts:
+        digits = digits * 100 + part.to_numpy(dtype=float)
+    return digits / 1e6
+
+
+def days_since_1970(dates: np.ndarray) -> np.ndarray:
+    """Dates on an even scale, for learners that measure distances."""
+    digits = np.round(np.nan_to_num(dates) * 1e6).astype(np.int64)
+    year, month, day, hour, minute, second = (
+        digits // 10**10,
+        *(digits // 100**i % 100 for i in (4, 3, 2, 1, 0)),
+    )
+    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    days = months.astype("datetime64[D]").astype(float) + day - 1
+    return np.where(np.isnan(dates), np.nan, days + (hour + (minute + second / 60) / 60) / 24)

@@ -1,0 +1,138 @@
+"""CSV and TSV files, as spreadsheets and people save them."""
+
+import csv
+import io
+import re
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from pyilp.data.tables.table import Table, column_names, gather_columns
+from pyilp.errors import InputError
+from pyilp.files import read_text
+
+_DELIMITERS = ",\t;|"
+_SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 2**21
+_NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
+
+
+class Record(NamedTuple):
+    cells: list[str]
+    first_line: int
+    last_line: int
+
+
+def records(text: str, delimiter: str, path: Path, strict: bool = True) -> Iterator[Record]:
+    """The rows that are not blank."""
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    previous = 0
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield Record(cells, previous + 1, reader.line_num)
+            previous = reader.line_num
+    except csv.Error as error:
+        raise InputError(
+            f"cannot read this row ({error}). Check that each quoted cell is closed, "
+            "and that a quote inside it is doubled.",
+            path,
+            previous + 1,
+        ) from None
+
+
+def read_delimited(path: Path, encoding: str) -> Table:
+    text = read_text(path, encoding)
+    samples = {mark: _sample(text, mark, path) for mark in _DELIMITERS}
+    delimiter = max(_DELIMITERS, key=lambda mark: _regularity(samples[mark], mark))
+    if not text.strip(f'{delimiter} \t\r\n"') or not samples[delimiter]:
+        raise InputError("there is no table in this file. It needs a header and a row per example.", path)
+    header = _find_header(samples[delimiter], path)
+    names = column_names(header.cells, path, header.first_line)
+    lines = array("i")
+    columns = gather_columns(names, _body(records(text, delimiter, path), header, path, lines))
+    # Spreadsheets save unused columns too.
+    kept = {c.name: c for c, cell in zip(columns, header.cells, strict=True) if cell.strip() or any(c.texts)}
+    table = Table(path.stem, kept, len(lines), path, lines, delimiter)
+    if header is not samples[delimiter][0]:
+        table.notes.append(
+            f"{path.name}: the header is on line {header.first_line}; what is above is skipped."
+        )
+    return table
+
+
+def header_names(text: str, delimiter: str, path: Path) -> list[str]:
+    return column_names(_find_header(_sample(text, delimiter, path), path).cells, path)
+
+
+def _sample(text: str, delimiter: str, path: Path) -> list[Record]:
+    sample: list[Record] = []
+    # The wrong delimiter can make a good file unreadable. Real faults show when all of it is read.
+    with suppress(InputError):
+        sample.extend(islice(records(text[:_SAMPLE_CHARACTERS], delimiter, path, strict=False), _SAMPLE_ROWS))
+    return sample
+
+
+def _regularity(sample: list[Record], delimiter: str) -> tuple[int, bool]:
+    """How many rows have the same number of cells. csv.Sniffer is misled by titles and decimal commas."""
+    widths = Counter(len(record.cells) for record in sample if len(record.cells) > 1)
+    rows = max(widths.values(), default=0)
+    # On a tie the comma loses, being the likeliest to occur inside cells.
+    return rows, rows > 0 and delimiter != ","
+
+
+def _find_header(sample: list[Record], path: Path) -> Record:
+    """The first row that names the columns which the rows below it use."""
+    width = Counter(len(record.cells) for record in sample).most_common(1)[0][0]
+    regular = [record for record in sample if len(record.cells) == width]
+    used = [i for i in range(width) if any(record.cells[i].strip() for record in regular)]
+    # pandas and R leave the first column unnamed.
+    full = (r for r in regular if all(r.cells[i].strip() for i in used[1:]))
+    header = next(full, None)
+    if header and not _looks_like_data(header, sample, any):
+        return header
+    wide = (r for r in sample if 2 * sum(bool(cell.strip()) for cell in r.cells) > len(used))
+    header = next(wide, sample[0])
+    if _looks_like_data(header, sample, all) and header.cells != [str(i) for i in range(width)]:
+        raise InputError(
+            "this row holds values, so the header seems to be missing. Add a line that names the columns.",
+            path,
+            header.first_line,
+        )
+    return header
+
+
+def _looks_like_data(row: Record, sample: list[Record], how_many: Callable[[Iterable[bool]], bool]) -> bool:
+    """Whether its cells are numbers, or come again in their columns."""
+    below = [r.cells for r in sample if r.first_line > row.first_line and r.cells != row.cells]
+    return how_many(
+        bool(_NUMBER.fullmatch(cell.strip())) or any(cells[i : i + 1] == [cell] for cells in below)
+        for i, cell in enumerate(row.cells)
+        if cell.strip()
+    )
+
+
+def _body(rows: Iterator[Record], header: Record, path: Path, lines: "array[int]") -> Iterator[list[str]]:
+    """The cells of each row below the header. Each row's line is added to `lines`."""
+    width = len(header.cells)
+    named = max(i + 1 for i, cell in enumerate(header.cells) if cell.strip())
+    for cells, line, _ in rows:
+        # Files that were joined end to end repeat their header.
+        if line <= header.first_line or cells == header.cells:
+            continue
+        if len(cells) != width:
+            if len(cells) < named or any(map(str.strip, cells[width:])):
+                raise InputError(
+                    f"this row has {len(cells)} cell(s), but the header on line {header.first_line} has "
+                    f"{named}. Give it one per column, with quotes around any that holds the delimiter.",
+                    path,
+                    line,
+                )
+            cells += [""] * (width - len(cells))
+        lines.append(line)
+        yield cells

@@ -1,0 +1,154 @@
+"""Deciding on the target, keys, links and kinds of columns, where the user has not."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from pyilp.data.tables.categories import MAX_CATEGORIES, find_categories, find_classes
+from pyilp.data.tables.keys import infer_key, require_key
+from pyilp.data.tables.layout import CATEGORY, NUMBER, TEXT, Attribute, Layout
+from pyilp.data.tables.links import LinkFinder, distances, parent_rows
+from pyilp.data.tables.options import Place, TableOptions, find_all, find_column, find_link, find_target
+from pyilp.data.tables.ordered import OrderedColumns
+from pyilp.data.tables.predicates import name_predicates
+from pyilp.data.tables.table import Link, Table, Tables
+from pyilp.data.tables.words import is_identifier, may_be_key, names_table, words
+
+MISSING = ("?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N")
+_ENOUGH_ROWS = 10
+
+
+class Inference:
+    def __init__(self, tables: Tables, options: TableOptions):
+        self.tables, self.options = tables, options
+        self.missing = frozenset(["", *(options.missing or MISSING)])
+        self.target = find_target(options.target, tables)
+
+        self.excluded = find_all(options.ignore, tables, "--ignore") | {self.target}
+        self.categorical = find_all(options.categorical, tables, "--categorical")
+        self.numeric = find_all(options.numeric, tables, "--numeric")
+        self.readers: dict[str, OrderedColumns] = {}
+        """Kept for reading the values, so that no column is parsed twice."""
+
+    def layout(self) -> Layout:
+        given = [find_link(text, self.tables) for text in self.options.links]
+        keys = self._keys(given)
+        links = self._links(keys, given)
+        distance = distances(self.target[0], links)
+        for name in sorted(self.tables.keys() - distance.keys()):
+            self.tables[name].warn(
+                f"nothing links this table to {self.target[0]}, so it is not used. "
+                "Link it with --link, or leave it out with --ignore."
+            )
+        links = sorted((link for link in links if link.table in distance), key=lambda k: distance[k.table])
+        attributes = [a for name in distance for a in self._attributes(self.tables[name], keys[name], links)]
+        target = self._classes()
+        relations = name_predicates(target, attributes, links, distance)
+        used = {name: keys[name] for name in distance}
+        return Layout(target, used, attributes, relations, sorted(self.missing), self.options.date_format)
+
+    def _open_columns(self, table: Table) -> list[str]:
+        """The columns about which the user has said nothing."""
+        settled = self.excluded | self.categorical | self.numeric
+        return [name for name in table.columns if (table.name, name) not in settled]
+
+    def _keys(self, given: list[Link]) -> dict[str, str | None]:
+        keys = {name: infer_key(t, self.tables, self._open_columns(t)) for name, t in self.tables.items()}
+        for link in given:
+            keys[link.parent] = link.parent_columns[0]
+        for table, column in (find_column(text, self.tables, "--key") for text in self.options.keys):
+            require_key(self.tables[table], column)
+            keys[table] = column
+        if keys[self.target[0]] == self.target[1]:
+            raise self.tables[self.target[0]].error(f"column {self.target[1]} cannot be both key and target.")
+        return keys
+
+    def _links(self, keys: dict[str, str | None], given: list[Link]) -> list[Link]:
+        links = {(link.table, link.columns): link for t in self.tables.values() for link in t.declared_links}
+        links |= {(link.table, link.columns): link for link in given}
+        linked = {(table, name) for table, names in links for name in names}
+        # A lone table is read as attributes, which every learner can use.
+        if len(self.tables) > 1:
+            finder = LinkFinder(self.tables, keys, self.target[0], self.missing)
+            for table in self.tables.values():
+                for name in self._open_columns(table):
+                    if (table.name, name) not in linked and (link := finder.find(table, name)):
+                        links[table.name, link.columns] = link
+        kept = [link for link in links.values() if self.excluded.isdisjoint(_places(link))]
+        return sorted(kept, key=lambda k: (k.table, list(self.tables[k.table].columns).index(k.columns[0])))
+
+    def _classes(self) -> Attribute:
+        table = self.tables[self.target[0]]
+        as_written = self.target in self.categorical
+        classes = find_classes(table, table.columns[self.target[1]], self.missing, as_written=as_written)
+        return Attribute(*self.target, CATEGORY, categories=classes)
+
+    def _attributes(self, table: Table, key: str | None, links: list[Link]) -> list[Attribute]:
+        joining = {place for link in links for place in _places(link)}
+        names = [
+            name
+            for name in table.columns
+            if (table.name, name) not in self.excluded
+            and self._is_value(table, name, key, joining)
+            and not self._copies_labels(table, name, links)
+        ]
+        reader = OrderedColumns(table, names, self.missing, self.options.decimal, self.options.date_format)
+        self.readers[table.name] = reader
+        # A name in a table of products or regions is shared by many examples, so it can tell them apart.
+        looked_up = _is_looked_up(table, links, self.target[0])
+        return [self._attribute(reader, name, name == key, looked_up) for name in names]
+
+    def _is_value(self, table: Table, name: str, key: str | None, joining: Collection[Place]) -> bool:
+        place = (table.name, name)
+        if place in self.categorical or place in self.numeric:
+            return True
+        if place in joining or is_identifier(name):
+            return False
+        if name == key:
+            # A few new rows can be unique by chance, and a model may need the column's facts.
+            return not may_be_key(name) and name != table.declared_key and table.n_rows <= MAX_CATEGORIES
+        numbering = may_be_key(name) or (name.lower().endswith("id") and names_table(name, table.name))
+        return not (numbering and table.columns[name].is_unique and table.n_rows >= _ENOUGH_ROWS)
+
+    def _copies_labels(self, table: Table, name: str, links: list[Link]) -> bool:
+        """Whether a linked table repeats the target column, as the export of a join does."""
+        if words(name)[-len(words(self.target[1])) :] != words(self.target[1]):
+            return False
+        column, labels = table.columns[name], self.tables[self.target[0]].columns[self.target[1]]
+        for link in (k for k in links if k.table == table.name != k.parent == self.target[0]):
+            rows = parent_rows(link, self.tables)
+            ours, theirs = (
+                column.per_row(column.texts)[rows >= 0],
+                labels.per_row(labels.texts)[rows[rows >= 0]],
+            )
+            both = (ours != "") & (theirs != "")
+            if both.any() and np.mean(ours[both] == theirs[both]) > 0.95:
+                table.warn(f"column {name} repeats the labels, so it is left out.")
+                return True
+        return False
+
+    def _attribute(self, reader: OrderedColumns, name: str, is_key: bool, looked_up: bool) -> Attribute:
+        table, column = reader.table, reader.table.columns[name]
+        if (table.name, name) in self.numeric:
+            return Attribute(table.name, name, NUMBER)
+        chosen = (table.name, name) in self.categorical or column.stored_as == CATEGORY
+        if not chosen:
+            if not is_key and (kind := reader.kind(name)):
+                return Attribute(table.name, name, kind)
+            counts = column.counts[[text not in self.missing for text in column.texts]]
+            only_names = len(counts) >= _ENOUGH_ROWS and counts.max() == 1 and not looked_up
+            if is_key or only_names or not 0 < len(counts) <= MAX_CATEGORIES:
+                return Attribute(table.name, name, TEXT)
+        categories = find_categories(table, column, self.missing, as_written=chosen)
+        return Attribute(table.name, name, CATEGORY, categories=categories)
+
+
+def _places(link: Link) -> list[Place]:
+    return [(link.table, name) for name in link.columns] + [
+        (link.parent, name) for name in link.parent_columns
+    ]
+
+
+def _is_looked_up(table: Table, links: list[Link], target: str) -> bool:
+    distance = distances(target, links)
+    return any(link.parent == table.name and distance[link.table] < distance[table.name] for link in links)

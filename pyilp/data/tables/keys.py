@@ -1,0 +1,90 @@
+"""The column that names each table's rows."""
+
+import numpy as np
+
+from pyilp.data.tables.constants import constant_text
+from pyilp.data.tables.dates import parse_dates
+from pyilp.data.tables.numbers import parse_numbers, without_unit
+from pyilp.data.tables.table import Column, Table, Tables, shown
+from pyilp.data.tables.words import is_identifier, may_be_key, names_table, stem, words
+
+_PROBE = 20
+
+
+def infer_key(table: Table, tables: Tables, columns: list[str]) -> str | None:
+    """The likeliest key among `columns`. One that is called so is returned even if its values repeat."""
+    if table.declared_key in columns:
+        return table.declared_key
+    others = [other for other in tables.values() if other is not table]
+    own = [name for name in columns if _is_own_name(name, table)]
+    unique = [name for name in columns if table.columns[name].is_unique]
+    free = [name for name in unique if not any(names_table(name, other.name) for other in others)]
+    first = [name for name in free if name == next(iter(table.columns))]
+    choices = (
+        sorted((name for name in own if name in unique), key=lambda name: name == "Unnamed: 0"),
+        [name for name in own if is_identifier(name)],
+        [name for name in free if is_identifier(name)],
+        [name for name in first if may_be_key(name) or holds_names(table.columns[name])],
+        [name for name in first if others and names_table(name, table.name, exactly=True)],
+        [name for name in first if any(words(name) in map(words, other.columns) for other in others)],
+        [name for name in unique if is_identifier(name)],
+    )
+    return next((names[0] for names in choices if names), None)
+
+
+def _is_own_name(column: str, table: Table) -> bool:
+    if any(map(str.isdigit, column)) and column != "Unnamed: 0":
+        return False
+    if is_identifier(column) and (not stem(column) or column == "Unnamed: 0"):
+        return True
+    return (may_be_key(column) or column.lower().endswith("id")) and names_table(
+        column, table.name, exactly=True
+    )
+
+
+def holds_names(column: Column) -> bool:
+    """Whether the first cells are words or codes, and not quantities."""
+    texts = [text for text in column.texts[:_PROBE] if text]
+    if texts and all(map(str.isdigit, texts)):
+        return any((len(text) > 1 and text[0] == "0") or len(text) > 15 for text in texts)
+    plain = without_unit(texts)
+    readings = [parse_numbers(plain, "."), parse_numbers(plain, ","), parse_dates(texts, None)]
+    return bool(texts) and bool(np.isnan(readings).all())
+
+
+def key_fault(table: Table, name: str) -> tuple[str, int] | None:
+    """Why a column cannot name the rows, and the first row that shows it."""
+    column = table.columns[name]
+    if column.is_unique:
+        return None
+    if "" in column.texts:
+        return f"the key {name} is empty here.", column.row_of("")
+    # Codes count up as long as every cell is new.
+    row = int(np.argmax(column.codes != np.arange(table.n_rows)))
+    text = column.texts[column.codes[row]]
+    return f"the key {name} has the duplicate {shown(text)}, also on {table.place(column.row_of(text))}.", row
+
+
+def require_key(table: Table, name: str) -> None:
+    if fault := key_fault(table, name):
+        raise table.error(f"{fault[0]} Give each row its own, or choose another column with --key.", fault[1])
+
+
+def usable_key(table: Table, name: str | None) -> str | None:
+    """A key that no link needs gives way to row numbers if it is absent or faulty."""
+    if name is None or name not in table.columns:
+        return None
+    if fault := key_fault(table, name):
+        table.warn(f"{fault[0]} The rows go by their numbers instead.", fault[1])
+        return None
+    return name
+
+
+def row_names(table: Table, key: str | None) -> list[str]:
+    return table.columns[key].texts if key else [str(number) for number in range(1, table.n_rows + 1)]
+
+
+def row_constants(table: Table, key: str | None) -> np.ndarray:
+    """Each row's name as Prolog text."""
+    names = row_names(table, key)
+    return np.array(list(map(constant_text, names)) if key else names, dtype=object)

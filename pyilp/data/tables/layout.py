@@ -1,0 +1,70 @@
+"""Everything that was decided about a set of tables. A model keeps it, so that new data is read alike."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from pyilp.data.tables.table import Link
+from pyilp.errors import InputError
+
+VERSION = 1
+NUMBER, DATE, CATEGORY, TEXT = "number", "date", "category", "text"
+
+
+@dataclass
+class Attribute:
+    """A column that becomes facts. One of kind `text` is there to be shown, and is not tested."""
+
+    table: str
+    column: str
+    kind: str
+    notation: str | None = None
+    """A number's decimal mark, or the order of a date's day and month, where the data showed it."""
+    categories: list[str] = field(default_factory=list)
+    predicate: str = ""
+
+
+@dataclass
+class Relation:
+    """A link that becomes facts."""
+
+    link: Link
+    predicate: str
+    parent_first: bool
+
+
+@dataclass
+class Layout:
+    target: Attribute
+    keys: dict[str, str | None]
+    """For each table, the column that names its rows; None where they go by number."""
+    attributes: list[Attribute]
+    relations: list[Relation]
+    missing: list[str]
+    date_format: str | None
+
+    def to_json(self) -> dict[str, Any]:
+        stored = {"tables_version": VERSION, **asdict(self)}
+        for link in (relation["link"] for relation in stored["relations"]):
+            link.update(columns=list(link["columns"]), parent_columns=list(link["parent_columns"]))
+        return stored
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Layout":
+        if stored["tables_version"] != VERSION:
+            raise InputError("the model describes its tables in a newer format. Upgrade pyilp.")
+        try:
+            return cls(
+                Attribute(**stored["target"]),
+                dict(stored["keys"]),
+                [Attribute(**attribute) for attribute in stored["attributes"]],
+                [_relation(**relation) for relation in stored["relations"]],
+                list(stored["missing"]),
+                stored["date_format"],
+            )
+        except (KeyError, TypeError, ValueError):
+            raise InputError("the model's description of its tables is damaged. Learn it again.") from None
+
+
+def _relation(link: dict[str, Any], predicate: str, parent_first: bool) -> Relation:
+    restored = Link(link["table"], tuple(link["columns"]), link["parent"], tuple(link["parent_columns"]))
+    return Relation(restored, predicate, parent_first)

@@ -1,0 +1,51 @@
+"""Predicate names for columns and links: readable, distinct, and none of Prolog's own."""
+
+from functools import cache
+from importlib.resources import files
+
+from pyilp.data.tables.layout import Attribute, Relation
+from pyilp.data.tables.table import Link
+from pyilp.data.tables.words import Words, noun, role, words
+
+# What a knowledge base's reader or the learned program gives a meaning of its own.
+_OURS = "predicted lookahead auto_lookahead modeh modeb mode determination set discretize to_be_discretized"
+
+
+@cache
+def reserved_names() -> frozenset[str]:
+    """Every predicate here has two arguments. The list is fixed, so names do not vary with the engine."""
+    lines = files(__package__).joinpath("reserved.txt").read_text(encoding="ascii").splitlines()
+    return frozenset(name for line in [*lines, _OURS] if not line.startswith("#") for name in line.split())
+
+
+def name_predicates(
+    target: Attribute, attributes: list[Attribute], links: list[Link], distance: dict[str, int]
+) -> list[Relation]:
+    """Give the attributes their predicates, and return the links with theirs."""
+    taken: set[str] = set()
+
+    def claim(table: str, parts: Words) -> str:
+        row = () if table == target.table else noun(table)
+        base = "_".join(parts if parts[: len(row)] == row and parts != row else row + parts) or "column"
+        base = f"column_{base}" if base[0].isdigit() else base
+        base = f"{base}_value" if base in reserved_names() else base
+        name, number = base, 1
+        while name in taken:
+            number += 1
+            name = f"{base}_{number}"
+        taken.add(name)
+        return name
+
+    # In order of name, so that the order of the columns does not decide between `Size` and `size`.
+    for attribute in [target, *sorted(attributes, key=lambda a: (distance[a.table], a.table, a.column))]:
+        attribute.predicate = claim(attribute.table, words(attribute.column))
+    relations = []
+    for link in links:
+        siblings = [other for other in links if (other.table, other.parent) == (link.table, link.parent)]
+        owned = distance[link.parent] < distance[link.table] and len(siblings) == 1
+        if owned:
+            name = claim(target.table, ("has", *noun(link.table)))
+        else:
+            name = claim(link.table, (len(link.columns) == 1 and role(link.columns[0])) or noun(link.parent))
+        relations.append(Relation(link, name, owned))
+    return relations

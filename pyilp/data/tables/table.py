@@ -1,0 +1,139 @@
+"""A table as text, whatever it was read from. Each distinct cell is kept, and later parsed, once."""
+
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyilp.errors import InputError, located, warn
+
+MAX_COLUMNS = 10_000
+_CHUNK_ROWS = 500
+
+
+@dataclass
+class Column:
+    name: str
+    texts: list[str]
+    """The distinct cells, in order of appearance. An empty cell is the empty text."""
+    codes: np.ndarray
+    """For each row, its cell's position in `texts`."""
+    stored_as: str = "text"
+    """`number` or `category` where the source says so."""
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.texts) == len(self.codes) and "" not in self.texts
+
+    def row_of(self, text: str) -> int:
+        return int(np.argmax(self.codes == self.texts.index(text)))
+
+    def per_row(self, values: Sequence[Any], dtype: Any = object) -> np.ndarray:
+        """Spread one value per distinct cell over the rows."""
+        return np.array(values, dtype=dtype)[self.codes]
+
+
+@dataclass(frozen=True)
+class Link:
+    """Columns of one table whose values name a row of another."""
+
+    table: str
+    columns: tuple[str, ...]
+    parent: str
+    parent_columns: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.table}.{'+'.join(self.columns)} -> {self.parent}.{'+'.join(self.parent_columns)}"
+
+
+@dataclass
+class Table:
+    name: str
+    columns: dict[str, Column]
+    n_rows: int
+    file: Path | None = None
+    lines: Sequence[int] | None = None
+    """In a text file, the line on which each row starts."""
+    delimiter: str = ""
+    declared_key: str | None = None
+    declared_links: list[Link] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def place(self, row: int) -> str:
+        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+
+    def error(self, message: str, row: int | None = None) -> InputError:
+        return InputError(self._located(message, row))
+
+    def warn(self, message: str, row: int | None = None) -> None:
+        warn(self._located(message, row))
+
+    def _located(self, message: str, row: int | None) -> str:
+        if self.lines is not None:
+            return located(message, self.file, None if row is None else self.lines[row])
+        where = "" if row is None else f", {self.place(row)}"
+        return located(f"table {self.name}{where}: {message}", self.file)
+
+
+Tables = dict[str, Table]
+
+
+def shown(text: str) -> str:
+    """A cell as a message quotes it."""
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value.strip())
+    if value is None or isinstance(value, bytes):
+        return ""
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 2**53:
+        return str(int(value))
+    return str(value)
+
+
+def make_column(name: str, values: Sequence[object], codes: np.ndarray) -> Column:
+    """A column from its distinct values, some of which may come to the same text."""
+    positions: dict[str, int] = {}
+    merged = [positions.setdefault(cell_text(value), len(positions)) for value in values]
+    numbers = all(isinstance(value, int | float | np.number | None) for value in values)
+    column_codes = np.array(merged, dtype=np.int32)[codes]
+    return Column(name, list(positions), column_codes, "number" if numbers else "text")
+
+
+def gather_columns(names: Sequence[str], rows: Iterator[Sequence[Any]]) -> list[Column]:
+    """Turn rows into columns, holding only a few rows at a time."""
+    positions: list[dict[Any, int]] = [defaultdict(count().__next__) for _ in names]
+    codes = [array("i") for _ in names]
+    while chunk := list(islice(rows, _CHUNK_ROWS)):
+        for cells, position, collected in zip(zip(*chunk, strict=False), positions, codes, strict=False):
+            collected.extend(map(position.__getitem__, cells))
+    return [
+        make_column(name, list(position), np.asarray(collected))
+        for name, position, collected in zip(names, positions, codes, strict=True)
+    ]
+
+
+def column_names(header: Iterable[object], source: str | Path, line: int | None = None) -> list[str]:
+    """The header's names, tidied. A column without one is named as pandas names it."""
+    names = [" ".join(cell_text(cell).split()) or f"Unnamed: {i}" for i, cell in enumerate(header)]
+    if len(names) > MAX_COLUMNS:
+        raise InputError(f"there are more than {MAX_COLUMNS:,} columns, the limit. Drop some.", source, line)
+    seen = set()
+    for name in names:
+        if name in seen:
+            raise InputError(f"two columns are named {shown(name)}. Rename one of them.", source, line)
+        seen.add(name)
+    return names

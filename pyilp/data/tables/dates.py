@@ -54,6 +54,11 @@ def parse_dates(texts: list[str], order: str | None) -> np.ndarray:
     return values
 
 
+def parse_any_dates(texts: list[str]) -> np.ndarray:
+    """For telling dates from other text, before the order of day and month is settled."""
+    return parse_dates(texts, min(day_orders(texts), default=None))
+
+
 def parse_formatted(texts: list[str], date_format: str) -> np.ndarray:
     if "%" not in date_format:
         raise InputError(f"--date-format: write {date_format!r} with strptime's codes, such as %d/%m/%Y.")

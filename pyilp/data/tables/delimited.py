@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyilp.data.tables.table import Table, column_names, gather_columns
-from pyilp.errors import InputError
+from pyilp.errors import InputError, located, warn
 from pyilp.files import read_text
 
 _DELIMITERS = ",\t;|"
+_TOTALS = ("total", "totals", "grand total", "sum")
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2**21
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
@@ -121,7 +122,7 @@ def _body(rows: Iterator[Record], header: Record, path: Path, lines: "array[int]
     """The cells of each row below the header. Each row's line is added to `lines`."""
     width = len(header.cells)
     named = max(i + 1 for i, cell in enumerate(header.cells) if cell.strip())
-    for cells, line, _ in rows:
+    for cells, line, _ in _without_totals(rows, path):
         # Files that were joined end to end repeat their header.
         if line <= header.first_line or cells == header.cells:
             continue
@@ -136,3 +137,14 @@ def _body(rows: Iterator[Record], header: Record, path: Path, lines: "array[int]
             cells += [""] * (width - len(cells))
         lines.append(line)
         yield cells
+
+
+def _without_totals(rows: Iterator[Record], path: Path) -> Iterator[Record]:
+    last = next(rows)
+    for row in rows:
+        yield last
+        last = row
+    if last.cells[0].strip(" :").lower() in _TOTALS and "" in last.cells:
+        warn(located("this last row holds totals, and is skipped.", path, last.first_line))
+    else:
+        yield last

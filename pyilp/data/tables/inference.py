@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from pyilp.data.tables.categories import MAX_CATEGORIES, find_categories, find_classes
-from pyilp.data.tables.keys import infer_key, require_key
+from pyilp.data.tables.keys import holds_names, infer_key, require_key
 from pyilp.data.tables.layout import CATEGORY, NUMBER, TEXT, Attribute, Layout
 from pyilp.data.tables.links import LinkFinder, distances, parent_rows
 from pyilp.data.tables.options import Place, TableOptions, find_all, find_column, find_link, find_target
@@ -85,6 +85,11 @@ class Inference:
 
     def _attributes(self, table: Table, key: str | None, links: list[Link]) -> list[Attribute]:
         joining = {place for link in links for place in _places(link)}
+        # A name in a table of products or regions is shared by many examples, so it can tell them apart.
+        looked_up = _is_looked_up(table, links, self.target[0])
+        if key and looked_up and not may_be_key(key) and holds_names(table.columns[key]):
+            joining.discard((table.name, key))
+            key = None
         names = [
             name
             for name in table.columns
@@ -94,8 +99,6 @@ class Inference:
         ]
         reader = OrderedColumns(table, names, self.missing, self.options.decimal, self.options.date_format)
         self.readers[table.name] = reader
-        # A name in a table of products or regions is shared by many examples, so it can tell them apart.
-        looked_up = _is_looked_up(table, links, self.target[0])
         return [self._attribute(reader, name, name == key, looked_up) for name in names]
 
     def _is_value(self, table: Table, name: str, key: str | None, joining: Collection[Place]) -> bool:

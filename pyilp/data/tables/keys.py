@@ -3,8 +3,8 @@
 import numpy as np
 
 from pyilp.data.tables.constants import constant_text
-from pyilp.data.tables.dates import parse_dates
-from pyilp.data.tables.numbers import parse_numbers, without_unit
+from pyilp.data.tables.dates import parse_any_dates
+from pyilp.data.tables.numbers import parse_numbers, plain_spelling
 from pyilp.data.tables.table import Column, Table, Tables, shown
 from pyilp.data.tables.words import is_identifier, may_be_key, names_table, stem, words
 
@@ -47,8 +47,8 @@ def holds_names(column: Column) -> bool:
     texts = [text for text in column.texts[:_PROBE] if text]
     if texts and all(map(str.isdigit, texts)):
         return any((len(text) > 1 and text[0] == "0") or len(text) > 15 for text in texts)
-    plain = without_unit(texts)
-    readings = [parse_numbers(plain, "."), parse_numbers(plain, ","), parse_dates(texts, None)]
+    plain = plain_spelling(texts)
+    readings = [*parse_numbers(plain, "."), *parse_numbers(plain, ","), *parse_any_dates(texts)]
     return bool(texts) and bool(np.isnan(readings).all())
 
 

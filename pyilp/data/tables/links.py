@@ -85,7 +85,8 @@ class LinkFinder:
         if stem(key):
             return not names_table(key, table.name)
         # Two tables that each count their own `id` from 1 have nothing to do with each other.
-        has_own_link = any(names_table(name, parent) for name in table.columns)
+        others = [name for name in table.columns if name != key]
+        has_own_link = any(may_be_key(name) or names_table(name, parent) for name in others)
         is_referred_to = any(names_table(n, table.name) for t in self.tables.values() for n in t.columns)
         same_rows = set(table.columns[key].texts) == set(self.indexes[parent].rows)
         return same_rows and not has_own_link and not is_referred_to

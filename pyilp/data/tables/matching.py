@@ -52,4 +52,6 @@ def _match_columns(table: Table, layout: Layout, target: str | None) -> Table:
             f"the model's data had a column {shown(absent[0])}, which is missing here. "
             "Add it, with empty cells if its values are unknown."
         )
-    return replace(table, columns={name: table.columns[source] for name, source in sources.items() if source})
+    unused = {name: table.columns[name] for name in spare if name not in sources.values()}
+    renamed = {name: table.columns[source] for name, source in sources.items() if source}
+    return replace(table, columns=unused | renamed)

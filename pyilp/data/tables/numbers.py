@@ -4,6 +4,8 @@ import math
 import re
 
 _UNIT = re.compile(r"\s?[$€£¥₹%]\s?")
+_NEGATIVE = re.compile(r"\0(?:\(([\d.,]+)\)|([\d.,]+)-)(?=\0|\Z)")
+_TO_ASCII = str.maketrans("−－．，％０１２３４５６７８９", "--.,%0123456789")
 _GROUPING = "' ’\u00a0\u202f\u2009"
 
 
@@ -16,12 +18,12 @@ _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", "," + _GROUPING), ",": str.maketrans(",", ".", "." + _GROUPING)}
 
 
-def without_unit(texts: list[str]) -> list[str]:
-    """Drop a currency or percent sign, if the column has only one, and spell a minus in ASCII."""
-    joined = "\0".join(texts)
+def plain_spelling(texts: list[str]) -> list[str]:
+    """Drop a currency or percent sign, if the column has only one, and write (5), 5- and −5 as -5."""
+    joined = "\0".join(texts).translate(_TO_ASCII)
     units = {unit.strip() for unit in _UNIT.findall(joined)}
     plain = _UNIT.sub("", joined) if len(units) == 1 else joined
-    parts = plain.replace("−", "-").split("\0")
+    parts = _NEGATIVE.sub(r"\0-\1\2", "\0" + plain).split("\0")[1:]
     return parts if len(parts) == len(texts) else texts
 
 

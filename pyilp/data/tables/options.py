@@ -31,7 +31,7 @@ class TableOptions:
         defaults = {field.name: field.default for field in fields(cls)}
         if unknown := sorted(set(keywords) - set(defaults)):
             raise InputError(f"there is no option {unknown[0]!r}. Tables take: {', '.join(defaults)}.")
-        given = {
+        given: dict[str, Any] = {
             name: _texts(value, "." if name == "keys" else "=") if defaults[name] == () else value
             for name, value in keywords.items()
             if value is not None

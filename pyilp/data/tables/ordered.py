@@ -7,9 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from pyilp.data.tables.dates import DAY_FIRST, MONTH_FIRST, day_orders, parse_dates, parse_formatted
+from pyilp.data.tables.dates import (
+    DAY_FIRST,
+    MONTH_FIRST,
+    day_orders,
+    parse_any_dates,
+    parse_dates,
+    parse_formatted,
+)
 from pyilp.data.tables.layout import DATE, NUMBER
-from pyilp.data.tables.numbers import parse_numbers, without_unit
+from pyilp.data.tables.numbers import parse_numbers, plain_spelling
 from pyilp.data.tables.table import Column, Table, shown
 
 # Among numbers these can only mean that there is none. Among words, `none` and `Na` are values.
@@ -19,6 +26,7 @@ _NO_NUMBER = frozenset(
 _LEADING_ZERO = re.compile(r"0[0-9]+")
 _FEW_VALUES = 5
 _NEARLY_ALL = 0.9
+_SLIPS = 2
 _PROBE = 200
 
 
@@ -40,7 +48,7 @@ class Cells:
     @cached_property
     def numbers(self) -> dict[str, np.ndarray]:
         """The values under each decimal mark."""
-        plain = without_unit(self.texts)
+        plain = plain_spelling(self.texts)
         point = np.array(parse_numbers(plain, "."))
         if self.column.stored_as == NUMBER or not any("," in text or "." in text for text in plain):
             return {".": point, ",": point}
@@ -49,7 +57,7 @@ class Cells:
     @cached_property
     def marks(self) -> set[str]:
         """The decimal marks that read the most cells; none if the mark makes no difference."""
-        if np.array_equal(*self.numbers.values(), equal_nan=True):
+        if np.array_equal(self.numbers["."], self.numbers[","], equal_nan=True):
             return set()
         read = {mark: self.share(values) for mark, values in self.numbers.items()}
         return {mark for mark in read if read[mark] == max(read.values()) > 0.5}
@@ -62,6 +70,10 @@ class Cells:
         """The share of rows whose cell could be read."""
         counts = self.column.counts[self.positions]
         return float(counts[np.isfinite(values)].sum() / max(counts.sum(), 1))
+
+    def nearly_all(self, values: np.ndarray) -> bool:
+        share = self.share(values)
+        return share >= _NEARLY_ALL or (share > 0.5 and np.count_nonzero(~np.isfinite(values)) <= _SLIPS)
 
     def first_unread(self, values: np.ndarray) -> str:
         return self.texts[int(np.argmin(np.isfinite(values)))]
@@ -86,21 +98,21 @@ class OrderedColumns:
         cells = self.cells[name]
         if not cells.texts:
             return None
-        if cells.column.stored_as != NUMBER and cells.share(self._dates_if_any(cells)) >= _NEARLY_ALL:
+        if cells.column.stored_as != NUMBER and cells.nearly_all(self._dates_if_any(cells)):
             return DATE
-        values = max(cells.numbers.values(), key=cells.share)
-        share = cells.share(values)
         if all(map(str.isdigit, cells.texts)) and any(map(_LEADING_ZERO.fullmatch, cells.texts)):
             return None
+        values = max(cells.numbers.values(), key=cells.share)
         # 2, 3, 4 and 5more are categories. Many numbers and one word are a slip.
         measured = np.isfinite(values).sum() > _FEW_VALUES or bool(cells.marks)
-        if share == 1 or (share >= _NEARLY_ALL and measured):
+        if cells.share(values) == 1 or (measured and cells.nearly_all(values)):
             return NUMBER
-        if share > 0.5 and measured:
+        if measured and cells.share(values) > 0.5:
             text = cells.first_unread(values)
-            message = f"column {name} is not read as numbers, because of cells such as {shown(text)}."
             self.table.warn(
-                f"{message} If that means no value, say so with --missing.", cells.column.row_of(text)
+                f"column {name} is not read as numbers, because of cells such as {shown(text)}. "
+                "If that means no value, say so with --missing.",
+                cells.column.row_of(text),
             )
         return None
 
@@ -156,7 +168,7 @@ class OrderedColumns:
     def _dates_if_any(self, cells: Cells) -> np.ndarray:
         """Dates under any notation. A look at the first cells spares parsing a column that has none."""
         for texts in (cells.texts[:_PROBE], cells.texts):
-            values = parse_dates(texts, _only(day_orders(texts)))
+            values = parse_any_dates(texts)
             if self.date_format:
                 values = np.fmax(values, parse_formatted(texts, self.date_format))
             if np.isnan(values).all():

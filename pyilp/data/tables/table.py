@@ -1,5 +1,6 @@
 """A table as text, whatever it was read from. Each distinct cell is kept, and later parsed, once."""
 
+import re
 import unicodedata
 from array import array
 from collections import defaultdict
@@ -16,6 +17,7 @@ from pyilp.errors import InputError, located, warn
 
 MAX_COLUMNS = 10_000
 _CHUNK_ROWS = 500
+_WHOLE_OR_EMPTY = re.compile(r"(?:-?[0-9]+(?:\.0)?)?")
 
 
 @dataclass
@@ -99,15 +101,19 @@ def cell_text(value: object) -> str:
         return unicodedata.normalize("NFC", value.strip())
     if value is None or isinstance(value, bytes):
         return ""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 2**53:
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 2**53:
         return str(int(value))
     return str(value)
 
 
 def make_column(name: str, values: Sequence[object], codes: np.ndarray) -> Column:
     """A column from its distinct values, some of which may come to the same text."""
+    texts = list(map(cell_text, values))
+    # pandas writes 12 as 12.0 throughout a column that has an empty cell.
+    if all(map(_WHOLE_OR_EMPTY.fullmatch, texts)):
+        texts = [text.removesuffix(".0") for text in texts]
     positions: dict[str, int] = {}
-    merged = [positions.setdefault(cell_text(value), len(positions)) for value in values]
+    merged = [positions.setdefault(text, len(positions)) for text in texts]
     numbers = all(isinstance(value, int | float | np.number | None) for value in values)
     column_codes = np.array(merged, dtype=np.int32)[codes]
     return Column(name, list(positions), column_codes, "number" if numbers else "text")

@@ -10,7 +10,7 @@ from pyilp.data.tables.keys import holds_names, require_key
 from pyilp.data.tables.table import Column, Link, Table, Tables, shown
 from pyilp.data.tables.words import is_identifier, may_be_key, names_table, noun, stem, words
 
-_PROBE = 2000
+_PROBE = 500
 _SELF_REFERENCES = frozenset(["parent", "manager", "supervisor", "mother", "father", "previous", "next"])
 
 
@@ -62,19 +62,18 @@ class LinkFinder:
         called_after = names_table(name, parent)
         if is_key and (parent == table.name or not (called_after or self._extends(table, name, parent))):
             return 0
+        index = self.indexes[parent]
         texts = [text for text in column.texts[:_PROBE] if text not in self.missing]
-        found = sum(self.indexes[parent].find(text) >= 0 for text in texts)
-        share = found / len(texts) if texts else 1.0
-        if called_after and (is_identifier(name) or share >= 0.5):
-            return 4 + len(noun(parent))
-        if words(name) == words(key) and (stem(key) or is_key) and (is_identifier(name) or share >= 0.5):
-            return 3
-        if not texts or share < 0.9:
+        is_named = called_after or (words(name) == words(key) and bool(stem(key) or is_key))
+        if is_named and (is_identifier(name) or 2 * sum(index.find(t) >= 0 for t in texts) >= len(texts)):
+            return 4 + len(noun(parent)) if called_after else 3
+        share = sum(text in index.rows for text in texts) / max(len(texts), 1)
+        if share < 0.9:
             return 0
         if may_be_key(name) and _hints_at(name, parent, table.name):
             return 2
         # Small integers fit any table's keys, so they must also reach most of its rows.
-        reached = min(share * len(column.texts) / len(self.indexes[parent].rows), 1.0)
+        reached = min(share * len(column.texts) / len(index.rows), 1.0)
         by_values = holds_names(column) or (is_identifier(name) and parent != table.name and reached >= 0.5)
         return reached if by_values else 0
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pyilp.errors import PyilpError as PyilpError
     from pyilp.errors import PyilpWarning as PyilpWarning
     from pyilp.learners.tilde import TildeClassifier as TildeClassifier
+    from pyilp.report.study import study_report as study_report
 
 __version__ = "0.1.0"
 
@@ -25,6 +26,7 @@ _HOMES = {
     "TildeClassifier": "pyilp.learners.tilde",
     "from_tables": "pyilp.data.tables.frames",
     "load": "pyilp.data.loading",
+    "study_report": "pyilp.report.study",
 }
 _SUBPACKAGES = ("evaluation", "filters")
 

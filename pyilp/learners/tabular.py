@@ -1,11 +1,9 @@
 """scikit-learn's classifiers on the examples of a single table."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.dummy import DummyClassifier
 from sklearn.neighbors import KNeighborsClassifier
@@ -105,7 +103,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             frame = _frame(X)
             self.columns_ = _Columns(frame)
             self.encoding_ = _Encoding(self.columns_.cells(frame))
-        self.estimator_ = self._fitted(self._inputs(X), np.asarray(y), sample_weight)
+        self.estimator_ = _fitted(self.estimator, self._inputs(X), np.asarray(y), sample_weight)
         self.classes_ = self.estimator_.classes_
         return self
 
@@ -126,35 +124,55 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     def _inputs(self, X: Any) -> Any:
         return self.encoding_.matrix(self.columns_.cells(_frame(X))) if self.encode else _frame(X)
 
-    def _fitted(self, inputs: Any, y: np.ndarray, sample_weight: Any) -> Any:
-        model = clone(self.estimator)
-        if isinstance(model, KNeighborsClassifier):
-            model.n_neighbors = min(model.n_neighbors, len(y))
-        # A filter can leave a single class, which only a tree accepts.
-        if not inputs.shape[1] or ((y == y[0]).all() and not isinstance(model, DecisionTreeClassifier)):
-            model = DummyClassifier()
-        if sample_weight is None:
-            return model.fit(inputs, y)
-        if not has_fit_parameter(model, "sample_weight"):
-            raise InputError(
-                f"{type(model).__name__} takes no sample weights. Choose another learner or filter."
-            )
-        return model.fit(inputs, y, sample_weight=sample_weight)
+    def _refitter(self, X: Any, y: Any) -> "_Refitter":
+        return _Refitter(self, _frame(X), np.asarray(y))
 
-    def _refitter(self, X: Any, y: Any) -> Callable[..., np.ndarray]:
-        """The filters' inner loop: the table becomes arrays once, not once per fit."""
-        frame, labels = _frame(X), np.asarray(y)
-        cells = _Columns(frame).cells(frame)
 
-        def refit(train: np.ndarray, test: np.ndarray, sample_weight: Any = None) -> np.ndarray:
-            if not self.encode:
-                return self._fitted(frame.iloc[train], labels[train], sample_weight).predict(frame.iloc[test])
-            encoding = _Encoding(cells.rows(train))
-            with config_context(assume_finite=True):
-                model = self._fitted(encoding.matrix(cells.rows(train)), labels[train], sample_weight)
-                return model.predict(encoding.matrix(cells.rows(test)))
+class _Refitter:
+    """The filters' inner loop: the table becomes arrays once, not once per fit."""
 
-        return refit
+    def __init__(self, learner: TableClassifier, frame: pd.DataFrame, y: np.ndarray):
+        self.learner, self.frame, self.y = learner, frame, y
+        self.cells, self.classes = _Columns(frame).cells(frame), np.unique(y)
+
+    def __call__(self, train: np.ndarray, test: np.ndarray, sample_weight: Any = None) -> np.ndarray:
+        if self.learner.encode:
+            encoding = _Encoding(self.cells.rows(train))
+            inputs, self.tested = (encoding.matrix(self.cells.rows(rows)) for rows in (train, test))
+        else:
+            inputs, self.tested = self.frame.iloc[train], self.frame.iloc[test]
+        self.model = _fitted(self.learner.estimator, inputs, self.y[train], sample_weight)
+        self.n_nodes = self.model.get_n_leaves() - 1 if hasattr(self.model, "get_n_leaves") else 0
+        return self.model.predict(self.tested)
+
+    def probabilities(self) -> np.ndarray | None:
+        """For the last call's test rows, if the model has any."""
+        if not hasattr(self.model, "predict_proba"):
+            return None
+        table = np.zeros((len(self.tested), len(self.classes)))
+        table[:, self.classes.searchsorted(self.model.classes_)] = self.model.predict_proba(self.tested)
+        return table
+
+
+def _fitted(estimator: Any, inputs: Any, y: np.ndarray, sample_weight: Any) -> Any:
+    model = clone(estimator)
+    if sample_weight is not None and not has_fit_parameter(model, "sample_weight"):
+        rows = _repeated_rows(np.asarray(sample_weight))
+        return _fitted(estimator, inputs.take(rows, axis=0), y[rows], None)
+    if isinstance(model, KNeighborsClassifier):
+        model.n_neighbors = min(model.n_neighbors, len(y))
+    # A filter can leave a single class, which many learners refuse.
+    if not inputs.shape[1] or ((y == y[0]).all() and not isinstance(model, DecisionTreeClassifier)):
+        model = DummyClassifier()
+    return (
+        model.fit(inputs, y) if sample_weight is None else model.fit(inputs, y, sample_weight=sample_weight)
+    )
+
+
+def _repeated_rows(weights: np.ndarray) -> np.ndarray:
+    """Stand in for weights by repeating each row in proportion to its own."""
+    ends = np.round(weights.cumsum() * max(1, np.count_nonzero(weights) / weights.sum())).astype(int)
+    return np.repeat(np.arange(len(weights)), np.diff(ends, prepend=0))
 
 
 def decision_tree(seed: int = 0) -> TableClassifier:

@@ -1,0 +1,109 @@
+"""`pyilp evaluate`"""
+
+import json
+import math
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from pyilp.cli.options import data_argument, jobs_option, json_option, reading_options, seed_option
+from pyilp.methods import LEARNERS
+
+if TYPE_CHECKING:
+    from pyilp.evaluation import Evaluation
+
+groups_option = click.option(
+    "--groups",
+    metavar="COLUMN|FILE|keys",
+    help="Keep related examples in one fold: by a column of the table, by a CSV file with the columns "
+    "example,group, or `keys` for examples that have the same keys in any order.",
+)
+relabel_option = click.option(
+    "--relabel", is_flag=True, help="Correct flagged labels instead of dropping them."
+)
+
+
+@click.command("evaluate")
+@data_argument
+@click.option("--learner", default="tilde", show_default=True, metavar="NAME", help=f"{', '.join(LEARNERS)}.")
+@click.option(
+    "--filter", "filter_name", default="none", show_default=True, metavar="F", help="Such as IM6 or R."
+)
+@relabel_option
+@click.option(
+    "--folds", type=click.IntRange(min=2), default=10, show_default=True, metavar="N", help="Folds."
+)
+@click.option("--test", "test_path", metavar="DATA", help="Learn from all of DATA, and test on this instead.")
+@groups_option
+@reading_options
+@json_option
+@seed_option
+@jobs_option()
+def command(
+    path: str,
+    learner: str,
+    filter_name: str,
+    relabel: bool,
+    folds: int,
+    test_path: str | None,
+    groups: str | None,
+    reading: dict[str, Any],
+    as_json: bool,
+    seed: int,
+    jobs: int,
+) -> None:
+    """Cross-validate a learner on DATA. A filter sees the training folds only."""
+    folds_given = click.get_current_context().get_parameter_source("folds") != ParameterSource.DEFAULT
+    if test_path is not None and (folds_given or groups is not None):
+        raise click.UsageError("--test replaces cross-validation, so it takes neither --folds nor --groups.")
+    from pyilp.checks.leaks import warn_of_leaks
+    from pyilp.data.loading import load_test
+    from pyilp.evaluation import evaluate
+    from pyilp.evaluation.groups import load_grouped
+
+    data, example_groups = load_grouped(path, groups, reading)
+    warn_of_leaks(data)
+    test = None if test_path is None else load_test(test_path, data, **reading)
+    result = evaluate(
+        data,
+        learner,
+        filter=filter_name,
+        relabel=relabel,
+        folds=folds,
+        test=test,
+        groups=example_groups,
+        seed=seed,
+        n_jobs=jobs,
+    )
+    click.echo(_as_json(result) if as_json else _as_text(result, relabel))
+
+
+def _as_json(result: "Evaluation") -> str:
+    figures = {
+        "accuracy": result.accuracy,
+        "cramer": result.cramer,
+        "nodes": None if math.isnan(result.nodes) else result.nodes,
+        "confusion": result.confusion.to_numpy().tolist(),
+        "classes": result.confusion.index.tolist(),
+    }
+    return json.dumps(figures, ensure_ascii=False)
+
+
+def _as_text(result: "Evaluation", relabel: bool) -> str:
+    folds = result.folds
+    spread = (
+        f" ± {folds['accuracy'].sem():.3f} (standard error over {len(folds)} folds)" if len(folds) > 1 else ""
+    )
+    lines = [
+        f"accuracy    {result.accuracy:.3f}{spread}",
+        f"Cramér      {result.cramer:.3f}",
+        f"examples    {folds['n_test'].sum()} tested",
+    ]
+    if not math.isnan(result.nodes):
+        lines.append(f"tree size   {result.nodes:.1f} nodes")
+    if folds["pct_filtered"].notna().any():
+        verb = "relabelled" if relabel else "dropped"
+        lines.append(f"{verb:<12}{folds['pct_filtered'].mean():.1f} % of the training examples")
+    table = result.confusion.rename_axis(index=None, columns="true \\ predicted")
+    return "\n".join([*lines, "", table.to_string()])

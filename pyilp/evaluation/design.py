@@ -1,0 +1,91 @@
+"""What a study varies, and the designs of the two papers."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyilp.errors import InputError
+from pyilp.methods import learner_name
+
+FLIP, ATTRIBUTES = "flip", "attributes"
+
+
+@dataclass(frozen=True)
+class Design:
+    learners: Any = ("tilde",)
+    """Names, or a mapping from names to estimators."""
+    filters: tuple[str, ...] = ("none", "IM(6)")
+    noise: tuple[float, ...] = (0, 10, 20, 30)
+    """Levels in percent."""
+    folds: int = 10
+    repeats: int = 1
+    noise_model: Any = FLIP
+    control: tuple[str, ...] | None = None
+    """The filters that are compared with random reduction; None is all."""
+    relabel: bool = False
+    seed: int = 0
+    tilde_parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not (len(self.learners) and self.filters and self.noise):
+            raise InputError("a study needs at least one learner, one filter (or none) and one noise level.")
+        for level in self.noise:
+            if not 0 <= level <= 100:
+                raise InputError(f"a noise level is a percentage from 0 to 100, not {level:g}.")
+        if self.folds < 2 or self.repeats < 1:
+            raise InputError("cross-validation needs at least 2 folds and 1 repeat.")
+        if isinstance(self.noise_model, str) and self.noise_model not in (FLIP, ATTRIBUTES):
+            raise InputError(
+                f"unknown noise model {self.noise_model!r}. "
+                f"Give {FLIP!r}, {ATTRIBUTES!r}, a dict of class pairs or a transition matrix."
+            )
+
+    def named_learners(self) -> dict[str, Any]:
+        """Each learner, as a listed name or an estimator, under the name that the tables give it."""
+        if isinstance(self.learners, Mapping):
+            return {str(name): learner for name, learner in self.learners.items()}
+        given = dict.fromkeys(learner_name(item) if isinstance(item, str) else item for item in self.learners)
+        names = distinct_names(item if isinstance(item, str) else type(item).__name__ for item in given)
+        return dict(zip(names, given, strict=True))
+
+    @property
+    def noise_kind(self) -> str:
+        if isinstance(self.noise_model, str):
+            return self.noise_model
+        return "pairs" if isinstance(self.noise_model, Mapping) else "matrix"
+
+    def noise_as_json(self) -> Any:
+        model = self.noise_model
+        if isinstance(model, Mapping):
+            return {str(source): str(target) for source, target in model.items()}
+        if isinstance(model, pd.DataFrame):
+            return model.rename(index=str, columns=str).astype(float).to_dict("index")
+        return model if isinstance(model, str) else np.asarray(model, dtype=float).tolist()
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Number the names that occur again: a, a (2), a (3)."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return distinct
+
+
+PRESETS = {
+    "verbaeten2002": Design(
+        filters=(
+            *("none", "R", "S(2)", "S(5)", "S(10)", "IS(2)", "IS(5)", "IS(10)"),
+            *("C(6)", "C(10)", "M(6)", "M(10)", "IC(6)", "IC(10)", "IM(6)", "IM(10)"),
+        ),
+        noise=tuple(range(0, 45, 5)),
+        control=("IS(2)", "R", "IM(6)"),
+        tilde_parameters={"heuristic": "gainratio"},
+    ),
+    "nazari2018": Design(learners=("tree", "svm", "knn"), filters=("none",), noise=(0, 10, 20), folds=5),
+}

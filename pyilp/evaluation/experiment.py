@@ -1,0 +1,185 @@
+"""One trial: corrupt a training fold once, then run every learner and filter on it."""
+
+import itertools
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from pyilp.auditing.naming import named_filter
+from pyilp.data.dataset import Dataset
+from pyilp.data.tables.frames import from_tables
+from pyilp.errors import InputError
+from pyilp.evaluation.design import ATTRIBUTES, Design
+from pyilp.evaluation.folds import assign_folds, check_folds
+from pyilp.evaluation.measures import confusion_counts, filter_measures
+from pyilp.evaluation.noise import (
+    Corrupted,
+    confuse_labels,
+    corrupt_attributes,
+    flip_labels,
+    transition_labels,
+)
+from pyilp.evaluation.subjects import Subject
+
+_FOLDS, _NOISE, _FILTER, _REDUCTION = range(4)
+
+
+class Trial(NamedTuple):
+    subject: int
+    repeat: int
+    fold: int
+    noise: float
+
+
+class Outcome(NamedTuple):
+    trial: Trial
+    runs: list[dict[str, Any]]
+    """JSON values, a dict per learner and filter."""
+    warnings: list[str]
+
+
+class _Split(NamedTuple):
+    X: Any
+    y: np.ndarray
+    clean_y: np.ndarray
+    noisy: np.ndarray
+    test_X: Any
+    test_y: np.ndarray
+    classes: np.ndarray
+
+
+@dataclass
+class Experiment:
+    subjects: list[Subject]
+    design: Design
+    _folds: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        """Refuse now what would otherwise fail midway."""
+        for subject in self.subjects:
+            if subject.test is None:
+                check_folds(subject.name, subject.groups, self.design.folds)
+            if self.design.noise_kind != ATTRIBUTES:
+                self._noisy_labels(subject, subject.data.labels, max(self.design.noise), seed=0)
+            elif subject.data.table is None:
+                raise InputError(f"attribute noise needs a single table, which {subject.name} is not.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Another thread may be adding folds, so they stay behind.
+        return Experiment, (self.subjects, self.design)
+
+    def trials(self) -> list[Trial]:
+        return [
+            Trial(at, *rest)
+            for at, subject in enumerate(self.subjects)
+            for rest in itertools.product(
+                range(self.design.repeats),
+                range(self.design.folds if subject.test is None else 1),
+                self.design.noise,
+            )
+        ]
+
+    def run(self, trial: Trial) -> Outcome:
+        learners = self.subjects[trial.subject].learners
+        with warnings.catch_warnings(record=True) as raised:
+            warnings.simplefilter("always", UserWarning)
+            with self._split(trial) as split:
+                runs = [
+                    {"learner": name, "filter": filter_name} | self._run(trial, split, learner, filter_name)
+                    for name, learner in learners.items()
+                    for filter_name in self.design.filters
+                ]
+        return Outcome(trial, runs, list(dict.fromkeys(str(warning.message) for warning in raised)))
+
+    def _seed(self, purpose: int, repeat: int, fold: int = 0, noise: float = 0) -> int:
+        """A run's random choices do not depend on what else the study holds, or on who runs it."""
+        key = (purpose, repeat, fold, round(noise * 10**6))
+        return int(np.random.SeedSequence(self.design.seed, spawn_key=key).generate_state(1)[0])
+
+    def _held_out(self, trial: Trial) -> np.ndarray:
+        subject, key = self.subjects[trial.subject], (trial.subject, trial.repeat)
+        if key not in self._folds:
+            seed = self._seed(_FOLDS, trial.repeat)
+            self._folds[key] = assign_folds(subject.data.labels, subject.groups, self.design.folds, seed)
+        return self._folds[key] == trial.fold
+
+    @contextmanager
+    def _split(self, trial: Trial) -> Iterator[_Split]:
+        subject = self.subjects[trial.subject]
+        X, y = subject.data.examples, subject.data.labels
+        if subject.test is not None:
+            test = subject.test
+            yield _Split(X, y, y, np.zeros(len(y), dtype=bool), test.examples, test.labels, subject.classes)
+            return
+        held, seed = self._held_out(trial), self._seed(_NOISE, *trial[1:])
+        if self.design.noise_kind != ATTRIBUTES:
+            labels, noisy = self._noisy_labels(subject, y[~held], trial.noise, seed)
+            yield _Split(X[~held], labels, y[~held], noisy, X[held], y[held], subject.classes)
+            return
+        table, noisy = corrupt_attributes(X[~held].to_frame(), trial.noise / 100, seed=seed)
+        table = pd.concat([table, X[held].to_frame()], ignore_index=True)
+        with _as_dataset(table, [*y[~held], *y[held]]) as copy:
+            train_X, test_X = (copy.examples[part] for part in np.split(np.arange(len(y)), [len(noisy)]))
+            yield _Split(train_X, y[~held], y[~held], noisy, test_X, y[held], subject.classes)
+
+    def _noisy_labels(self, subject: Subject, y: np.ndarray, level: float, seed: int) -> Corrupted:
+        model, rate = self.design.noise_model, level / 100
+        if self.design.noise_kind == "pairs":
+            return confuse_labels(y, rate, model, classes=subject.classes, seed=seed)
+        if self.design.noise_kind == "matrix":
+            return transition_labels(y, model, rate=rate, classes=subject.classes, seed=seed)
+        return flip_labels(y, rate, classes=subject.classes, seed=seed)
+
+    def _run(self, trial: Trial, split: _Split, learner: Any, filter_name: str) -> dict[str, Any]:
+        started = time.perf_counter()
+        action = "relabel" if self.design.relabel else "drop"
+        cleaner = named_filter(filter_name, learner, seed=self._seed(_FILTER, *trial[1:]), action=action)
+        X, y = (split.X, split.y) if cleaner is None else cleaner.fit_resample(split.X, split.y)
+        run = _tested(learner, X, y, split) | {"seconds": time.perf_counter() - started, "fits": 1}
+        run |= {"n_train": len(split.y), "n_test": len(split.test_y), "n_noisy": int(split.noisy.sum())}
+        if cleaner is None:
+            return run
+        run |= filter_measures(split.noisy, cleaner.flagged_, self._wrong_after(split, cleaner.flagged_, y))
+        run["rounds"] = int(cleaner.n_rounds_) if cleaner.iterate else None
+        run["fits"] += int(cleaner.n_fits_)
+        if not self.design.relabel and (self.design.control is None or filter_name in self.design.control):
+            rng = np.random.default_rng(self._seed(_REDUCTION, *trial[1:]))
+            kept = np.sort(rng.permutation(len(split.y))[: len(y)])
+            control = _tested(learner, split.X[kept], split.y[kept], split)
+            run |= {
+                "rdr_nodes": control["nodes"],
+                "rdr_accuracy": control["accuracy"],
+                "fits": run["fits"] + 1,
+            }
+        return run
+
+    def _wrong_after(self, split: _Split, flagged: np.ndarray, y: np.ndarray) -> np.ndarray:
+        if not self.design.relabel:
+            return split.noisy[~flagged]
+        return (y != split.clean_y) | (split.noisy & (self.design.noise_kind == ATTRIBUTES))
+
+
+def _as_dataset(table: pd.DataFrame, labels: list[Any]) -> Dataset:
+    """Each column keeps its kind, which would otherwise be inferred anew from the corrupted values."""
+    numeric = list(table.select_dtypes("number"))
+    categorical = [name for name in table if name not in numeric]
+    target = "class of " + max(table, key=len, default="row")
+    return from_tables(table.assign(**{target: labels}), target, numeric=numeric, categorical=categorical)
+
+
+def _tested(learner: Any, X: Any, y: np.ndarray, split: _Split) -> dict[str, Any]:
+    model = clone(learner).fit(X, y)
+    counts = confusion_counts(split.test_y, model.predict(split.test_X), split.classes)
+    nodes = getattr(model, "n_nodes_", None)
+    return {
+        "accuracy": float(counts.trace() / counts.sum()),
+        "nodes": None if nodes is None else int(nodes),
+        "confusion": counts.tolist(),
+    }

@@ -1,0 +1,136 @@
+"""A study's folder: its settings, a journal of finished trials, and the result tables."""
+
+import hashlib
+import json
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pyilp.errors import InputError, PyilpError
+from pyilp.evaluation.experiment import Experiment, Outcome, Trial
+from pyilp.evaluation.subjects import Subject
+from pyilp.files import StrPath, check_outputs, csv_text, read_text, write_text
+
+FORMAT = 1
+SETTINGS, JOURNAL, RUNS, SUMMARY, REPORT = (
+    "study.json",
+    "journal.jsonl",
+    "runs.csv",
+    "summary.csv",
+    "report.html",
+)
+FILES = (SETTINGS, JOURNAL, RUNS, SUMMARY, REPORT)
+_ELSEWHERE = "Choose another folder, or delete this one to start again."
+
+
+class StudyFolder:
+    """Nothing is written before the first trial ends, so a study that cannot start leaves no trace."""
+
+    def __init__(self, path: StrPath, experiment: Experiment):
+        self.path = Path(path)
+        self.settings = _settings(experiment)
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError("this is a file. Name a folder for the study.", path)
+        if self.path.is_dir():
+            inputs = [file for subject in experiment.subjects for file in subject.data.files]
+            check_outputs([self.path / name for name in FILES], inputs)
+        if (self.path / SETTINGS).exists():
+            self._check_settings()
+        elif taken := [name for name in FILES if (self.path / name).exists()]:
+            raise InputError(f"this folder has a {taken[0]} but no {SETTINGS}. {_ELSEWHERE}", path)
+
+    def finished(self) -> list[Outcome]:
+        """Read the journal. A line that a kill or a full disk cut short is skipped, and its trial rerun."""
+        if not (self.path / JOURNAL).exists():
+            return []
+        outcomes = []
+        with (self.path / JOURNAL).open("rb") as journal:
+            for line in journal:
+                try:
+                    entry = json.loads(line)
+                    outcomes.append(Outcome(Trial(**entry["trial"]), entry["runs"], entry["warnings"]))
+                except (ValueError, KeyError, TypeError):
+                    continue
+        return outcomes
+
+    def record(self, outcome: Outcome) -> None:
+        runs = [{name: value for name, value in run.items() if not _is_empty(value)} for run in outcome.runs]
+        entry = {"trial": outcome.trial._asdict(), "runs": runs, "warnings": outcome.warnings}
+        try:
+            if not (self.path / SETTINGS).exists():
+                self.path.mkdir(parents=True, exist_ok=True)
+                write_text(self.path / SETTINGS, json.dumps(self.settings, indent=1) + "\n")
+            with (self.path / JOURNAL).open("a", encoding="utf-8") as journal:
+                # The line break comes first, to end a line that was cut short.
+                journal.write("\n" + json.dumps(entry, separators=(",", ":")))
+        except OSError as error:
+            raise PyilpError(f"{self.path}: cannot write: {error.strerror}. Run again to resume.") from None
+
+    def write_tables(self, runs: pd.DataFrame, summary: pd.DataFrame) -> None:
+        for name, table in ((RUNS, runs), (SUMMARY, summary)):
+            rows = ([_cell(value) for value in row] for row in table.itertuples(index=False))
+            write_text(self.path / name, csv_text(list(table.columns), rows))
+
+    def _check_settings(self) -> None:
+        try:
+            stored = json.loads(read_text(self.path / SETTINGS))
+            newer = stored["format"] > FORMAT
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"this is not a study's settings. {_ELSEWHERE}", self.path / SETTINGS) from None
+        if newer:
+            raise InputError("a newer pyilp made this study. Upgrade, or choose another folder.", self.path)
+        for name, wanted in self.settings.items():
+            if stored.get(name) != wanted:
+                detail = "" if name in ("data", "groups") else f" ({stored.get(name)}, not {wanted})"
+                raise InputError(
+                    f"this folder holds a study with other {name}{detail}. {_ELSEWHERE}", self.path
+                )
+
+
+def _settings(experiment: Experiment) -> dict[str, Any]:
+    """Everything that the journal's entries depend on, as JSON values."""
+    design, subjects = experiment.design, experiment.subjects
+    return {
+        "format": FORMAT,
+        "data": [subject.data.fingerprint for subject in subjects],
+        "groups": [_grouping(subject) for subject in subjects],
+        "learners": [[name, _described(learner)] for name, learner in design.named_learners().items()],
+        "tilde parameters": dict(design.tilde_parameters),
+        "filters": list(design.filters),
+        "noise levels": list(design.noise),
+        "noise model": design.noise_as_json(),
+        "folds": design.folds,
+        "repeats": design.repeats,
+        "control": None if design.control is None else list(design.control),
+        "relabel": design.relabel,
+        "seed": design.seed,
+    }
+
+
+def _grouping(subject: Subject) -> str | None:
+    if subject.groups.max() + 1 == len(subject.groups):
+        return None
+    return hashlib.sha256(subject.groups.astype("<i8").tobytes()).hexdigest()
+
+
+def _described(learner: Any) -> str:
+    """A name stands for itself. An estimator is described by its parameters, less any memory address."""
+    if isinstance(learner, str):
+        return learner
+    parameters = {name: value for name, value in learner.get_params().items() if not name.endswith("n_jobs")}
+    return re.sub(r" at 0x[0-9A-Fa-f]+", "", f"{type(learner).__name__}{parameters}")
+
+
+def _is_empty(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _cell(value: Any) -> Any:
+    if _is_empty(value):
+        return ""
+    if isinstance(value, list):
+        return json.dumps(value, separators=(",", ":"))
+    return f"{value + 0:.12g}" if isinstance(value, float) else value

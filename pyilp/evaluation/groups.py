@@ -1,0 +1,86 @@
+"""What `--groups` can name: a file, a column, or the examples' own keys."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pyilp.data.dataset import Dataset
+from pyilp.data.loading import load
+from pyilp.data.tables.delimited import read_delimited
+from pyilp.data.tables.options import find_column
+from pyilp.data.tables.origin import TableOrigin
+from pyilp.data.tables.table import cell_text
+from pyilp.errors import InputError, warn
+from pyilp.files import unguard_cell
+from pyilp.language.parsing import parse_canonical
+from pyilp.language.terms import arguments
+
+KEYS = "keys"
+
+
+def load_grouped(
+    path: str, groups: str | None, reading: dict[str, Any]
+) -> tuple[Dataset, Sequence[Any] | None]:
+    """Load the data, and return it with each labelled example's group."""
+    data = load(path, **reading)
+    if groups is None:
+        return data, None
+    if Path(groups).is_file():
+        return data, _from_file(Path(groups), data, reading["encoding"])
+    if isinstance(data.origin, TableOrigin):
+        return _from_column(path, data, groups, reading)
+    if groups == KEYS:
+        return data, unordered_keys(data)
+    raise InputError(
+        f"--groups: there is no file {groups}, and {data.name} is not a table with columns. "
+        f"Give a CSV file with the columns example,group, or the word {KEYS}."
+    )
+
+
+def unordered_keys(data: Dataset) -> list[frozenset[Any]]:
+    """Each labelled example's keys, so that less(a, b) and less(b, a) are equal."""
+    keys = data.keys[data.examples.indices]
+    return [frozenset(arguments(parse_canonical(key)) if data.target.n_keys > 1 else [key]) for key in keys]
+
+
+def warn_of_mirrors(data: Dataset) -> None:
+    if data.target.n_keys == 1:
+        return
+    if extra := len(set(data.examples.ids)) - len(set(unordered_keys(data))):
+        warn(
+            f"{extra} examples of {data.name} have the keys of another in a different order, so random folds "
+            f"can flatter a learner. Keep them together with --groups {KEYS}."
+        )
+
+
+def _from_column(path: str, data: Dataset, column: str, reading: dict[str, Any]) -> tuple[Dataset, list[Any]]:
+    """The column must not be an attribute, so the data is read again without it."""
+    table = data.origin.table
+    name = find_column(column, {table.name: table}, "--groups")[1]
+    if name == data.origin.column:
+        raise InputError(
+            f"--groups: {name} holds the labels. Name the column that says which rows belong together."
+        )
+    cells = data.origin.cells(name, "--groups")[data.examples.indices]
+    data.close()
+    ignored = [*(reading.get("ignore") or ()), f"{table.name}.{name}"]
+    return load(path, **reading | {"ignore": ignored}), [cell or None for cell in cells]
+
+
+def _from_file(path: Path, data: Dataset, encoding: str) -> list[str | None]:
+    table = read_delimited(path, encoding)
+    columns = {name.lower(): column.per_row(column.texts) for name, column in table.columns.items()}
+    if not {"example", "group"} <= columns.keys():
+        raise InputError("a file of groups needs a header with the columns example and group.", path)
+    group_of: dict[str, str] = {}
+    for row, (example, group) in enumerate(zip(columns["example"], columns["group"], strict=True)):
+        if group_of.setdefault(unguard_cell(example), group) != group:
+            raise table.error(f"example {example} is in two groups. Keep one.", row)
+    ids = [cell_text(example) for example in data.examples.ids]
+    if absent := [example for example in ids if example not in group_of]:
+        raise InputError(
+            f"{len(absent)} labelled example(s) have no row, such as {absent[0]}. Add each, as `pyilp audit` "
+            "spells it; an empty group leaves an example on its own.",
+            path,
+        )
+    return [group_of[example] or None for example in ids]

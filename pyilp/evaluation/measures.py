@@ -1,0 +1,84 @@
+"""Measures of classifiers, of filters and of robustness. An undefined value is NaN."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def confusion_matrix(true: Any, predicted: Any, classes: Any = None) -> pd.DataFrame:
+    """Count examples by true class (rows) and predicted class (columns)."""
+    known = np.union1d(true, predicted) if classes is None else np.asarray(classes)
+    return confusion_frame(confusion_counts(true, predicted, known), known)
+
+
+def confusion_counts(true: Any, predicted: Any, classes: np.ndarray) -> np.ndarray:
+    code = {str(label): at for at, label in enumerate(classes)}
+    counts = np.zeros((len(classes), len(classes)), dtype=int)
+    for row, column in zip(np.asarray(true).tolist(), np.asarray(predicted).tolist(), strict=True):
+        counts[code[str(row)], code[str(column)]] += 1
+    return counts
+
+
+def confusion_frame(counts: np.ndarray, classes: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame(counts, pd.Index(classes, name="true"), pd.Index(classes, name="predicted"))
+
+
+def cramer(confusion: Any) -> float:
+    """Cramér's coefficient, sqrt(chi² / (n (k - 1))), for the k classes that occur."""
+    counts = np.asarray(confusion, dtype=float)
+    rows, columns = counts.sum(axis=1), counts.sum(axis=0)
+    if not counts.any():
+        return math.nan
+    if np.count_nonzero(columns) == 1:
+        return 0.0
+    expected = np.outer(rows, columns) / counts.sum()
+    possible = expected > 0
+    chi_squared = ((counts - expected)[possible] ** 2 / expected[possible]).sum()
+    return min(1.0, math.sqrt(chi_squared / (counts.sum() * (np.count_nonzero(rows + columns) - 1))))
+
+
+def filter_measures(noisy: Any, flagged: Any, wrong_after: Any = None) -> dict[str, float]:
+    """Score a filter's `flagged` mask against the `noisy` mask.
+
+    `wrong_after` says, for each example that the filter passes on, whether it is wrong. The default suits
+    a filter that drops what it flags.
+    """
+    noisy, flagged = np.asarray(noisy, dtype=bool), np.asarray(flagged, dtype=bool)
+    left = noisy[~flagged] if wrong_after is None else np.asarray(wrong_after)
+    found = (noisy & flagged).sum()
+    return {
+        "pct_filtered": _ratio(100 * flagged.sum(), len(flagged)),
+        "pct_noisy_and_filtered": _ratio(100 * found, len(flagged)),
+        "pct_noise_left": _ratio(100 * left.sum(), len(left)),
+        "p_e1": _ratio(flagged.sum() - found, (~noisy).sum()),
+        "p_e2": _ratio(noisy.sum() - found, noisy.sum()),
+        "precision": _ratio(found, flagged.sum()),
+        "recall": _ratio(found, noisy.sum()),
+    }
+
+
+def ela(clean_accuracy: float, noisy_accuracy: float) -> float:
+    """Equalized loss of accuracy, (1 - Ax) / A0."""
+    return _ratio(1 - noisy_accuracy, clean_accuracy)
+
+
+def rla(clean_accuracy: float, noisy_accuracy: float) -> float:
+    """Relative loss of accuracy, (A0 - Ax) / A0."""
+    return _ratio(clean_accuracy - noisy_accuracy, clean_accuracy)
+
+
+def brm(bayes_risk: float, noisy_accuracy: float) -> float:
+    """Kharin's robustness measure, (Ex - E) / E, for the error rate Ex and the Bayes risk E."""
+    return _ratio(1 - noisy_accuracy - bayes_risk, bayes_risk)
+
+
+def rdr_effect(unfiltered_size: float, filtered_size: float, reduced_size: float) -> float:
+    """The percentage of a filter's cut in tree size that random reduction also achieves. NaN with no cut."""
+    cut = round(unfiltered_size - filtered_size, 9)
+    return _ratio(100 * (unfiltered_size - reduced_size), cut)
+
+
+def _ratio(part: float, whole: float) -> float:
+    return float(part / whole) if whole > 0 else math.nan

@@ -1,0 +1,130 @@
+"""Noise studies: learners × filters × noise levels × folds × repeats, on one or more data sets."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+
+from pyilp.auditing.naming import NO_FILTER, filter_name
+from pyilp.data.bongard import generate_bongard
+from pyilp.data.loading import load_text
+from pyilp.errors import InputError, warn
+from pyilp.evaluation.design import FLIP, PRESETS, Design
+from pyilp.evaluation.experiment import Experiment
+from pyilp.evaluation.folder import StudyFolder
+from pyilp.evaluation.noise import transition_rate
+from pyilp.evaluation.papers import with_printed_figures
+from pyilp.evaluation.running import distinct_warnings, run_trials
+from pyilp.evaluation.subjects import Subject, make_subjects
+from pyilp.evaluation.summary import runs_table, summary_table
+from pyilp.files import StrPath
+
+_PAPER_EXAMPLES = 392
+_GENERATED = (
+    f"no data was given, so this study runs on a generated Bongard set of {_PAPER_EXAMPLES} drawings. "
+    "It is not the paper's own set, and its figures will differ."
+)
+
+
+@dataclass(frozen=True)
+class Study:
+    runs: pd.DataFrame
+    """A row per data set, learner, filter, noise level, repeat and fold."""
+    summary: pd.DataFrame
+    """A row per data set, learner, filter and noise level."""
+    preset: str | None
+    notes: list[str]
+    """What the study warned of."""
+    _design: Design = field(repr=False)
+
+
+def study(
+    data: Any = None,
+    *,
+    preset: str | None = None,
+    learners: Any = None,
+    filters: Iterable[str] | None = None,
+    noise: Iterable[float] | None = None,
+    folds: int | None = None,
+    repeats: int | None = None,
+    noise_model: Any = FLIP,
+    relabel: bool = False,
+    groups: Any = None,
+    bayes_risk: float | Mapping[str, float] | None = None,
+    seed: int = 0,
+    folder: StrPath | None = None,
+    n_jobs: int | None = -1,
+    scheduler: str | None = None,
+) -> Study:
+    """Cross-validate every learner with every filter at every level of noise in the training folds.
+
+    `data` is a Dataset or a path, or a list or dict of them. `learners` is a list of names and estimators,
+    or a dict of them by name. `noise` is in percent. `noise_model` is "flip", "attributes", a dict of class
+    pairs or a transition matrix. `groups` has a value per labelled example (a list of those for several data
+    sets), and each group stays in one fold. What is left as None comes from `preset`, or is the default.
+    With `folder`, the tables are written there, and an interrupted study resumes.
+    """
+    varied = {
+        "learners": learners if learners is None or isinstance(learners, Mapping) else _listed(learners),
+        "filters": None if filters is None else tuple(dict.fromkeys(map(filter_name, _listed(filters)))),
+        "noise": None if noise is None else _levels(noise),
+        "folds": folds,
+        "repeats": repeats,
+    }
+    given = {name: value for name, value in varied.items() if value is not None}
+    design = replace(_preset(preset), noise_model=noise_model, relabel=relabel, seed=seed, **given)
+    if relabel and design.filters == (NO_FILTER,):
+        raise InputError("relabelling needs a filter. Name one with --filters.")
+    subjects = make_subjects(_default_data(preset) if data is None else data, groups, design)
+    if noise is None and design.noise_kind == "matrix":
+        own = round(100 * transition_rate(subjects[0].data.labels, noise_model), 2)
+        design = replace(design, noise=_levels([0, own]))
+    risks = _bayes_risks(bayes_risk, subjects)
+    experiment = Experiment(subjects, design)
+    store = None if folder is None else StudyFolder(folder, experiment)
+    outcomes = run_trials(experiment, n_jobs=n_jobs, scheduler=scheduler, store=store)
+    runs = runs_table(experiment, outcomes)
+    summary = summary_table(runs, risks)
+    if preset is not None and design.noise_kind == FLIP and not relabel:
+        summary = with_printed_figures(summary, preset)
+    if store is not None:
+        store.write_tables(runs, summary)
+    return Study(runs, summary, preset, [_GENERATED] * (data is None) + distinct_warnings(outcomes), design)
+
+
+def _preset(name: str | None) -> Design:
+    if name is not None and name not in PRESETS:
+        raise InputError(f"unknown preset {name!r}. Choose from {', '.join(PRESETS)}.")
+    return Design() if name is None else PRESETS[name]
+
+
+def _listed(items: Any) -> tuple[Any, ...]:
+    return (items,) if isinstance(items, str) or hasattr(items, "fit") else tuple(items)
+
+
+def _levels(noise: Iterable[float]) -> tuple[float, ...]:
+    levels = sorted({float(level) for level in noise})
+    if levels and 0 < levels[-1] < 1:
+        warn(f"noise levels are percentages, so the highest is only {levels[-1]:g} %. For a fifth, give 20.")
+    return tuple(int(level) if level.is_integer() else level for level in levels)
+
+
+def _default_data(preset: str | None) -> Any:
+    if preset != "verbaeten2002":
+        raise InputError("name the data to study. Only the preset verbaeten2002 can generate its own.")
+    warn(_GENERATED)
+    return load_text(generate_bongard(_PAPER_EXAMPLES).text, "generated-bongard")
+
+
+def _bayes_risks(given: float | Mapping[str, float] | None, subjects: list[Subject]) -> dict[str, float]:
+    names = [subject.name for subject in subjects]
+    if given is None:
+        return {}
+    risks = dict(given) if isinstance(given, Mapping) else dict.fromkeys(names, given)
+    for name, risk in risks.items():
+        if name not in names:
+            raise InputError(f"a Bayes risk is given for {name!r}, but the data sets are {', '.join(names)}.")
+        if not 0 <= risk < 1:
+            raise InputError(f"the Bayes risk is an error rate from 0 to 1, not {risk}.")
+    return risks

@@ -1,0 +1,107 @@
+"""The data sets and learners of an experiment, checked and made ready before any work starts."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
+
+from pyilp.data.dataset import Dataset
+from pyilp.data.loading import load
+from pyilp.errors import InputError
+from pyilp.evaluation.design import Design, distinct_names
+from pyilp.evaluation.groups import warn_of_mirrors
+from pyilp.learners.tabular import TableClassifier
+from pyilp.methods import learner_name, make_learner
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    data: Dataset
+    groups: np.ndarray
+    """Each labelled example's group, numbered from 0."""
+    learners: dict[str, Any]
+    test: Dataset | None = None
+
+    @property
+    def classes(self) -> np.ndarray:
+        known = np.unique(self.data.labels)
+        return known if self.test is None else np.union1d(known, self.test.labels)
+
+
+def as_dataset(data: Any) -> Dataset:
+    if isinstance(data, str | os.PathLike):
+        return load(data)
+    if not isinstance(data, Dataset):
+        raise InputError(
+            f"expected a Dataset or a path, not {type(data).__name__}. pyilp.from_tables takes a DataFrame."
+        )
+    return data
+
+
+def make_subjects(data: Any, groups: Any, design: Design) -> list[Subject]:
+    """Take one data set, a list or a mapping by name. With several, `groups` has an entry for each."""
+    if not isinstance(data, Mapping | list | tuple):
+        data, groups = [data], [groups]
+    datasets = [as_dataset(item) for item in (data.values() if isinstance(data, Mapping) else data)]
+    names = list(map(str, data)) if isinstance(data, Mapping) else [dataset.name for dataset in datasets]
+    groups = [None] * len(datasets) if groups is None else groups
+    if not datasets or len(groups) != len(datasets):
+        raise InputError("give one or more data sets, and either no groups or a list with an entry for each.")
+    return [
+        make_subject(*described, design)
+        for described in zip(distinct_names(names), datasets, groups, strict=True)
+    ]
+
+
+def make_subject(
+    name: str, data: Dataset, groups: Any, design: Design, test: Dataset | None = None
+) -> Subject:
+    if not len(data.labels):
+        raise InputError(f"{name} has no labelled examples.")
+    if groups is None and test is None:
+        warn_of_mirrors(data)
+    learners = {
+        label: _fitting(data, name, label, _estimator(given, design))
+        for label, given in design.named_learners().items()
+    }
+    return Subject(name, data, _numbered(groups, len(data.labels)), learners, test)
+
+
+def _estimator(given: Any, design: Design) -> Any:
+    if not isinstance(given, str):
+        unseeded = [
+            name
+            for name, value in given.get_params().items()
+            if name.endswith("random_state") and value is None
+        ]
+        return clone(given).set_params(**dict.fromkeys(unseeded, design.seed))
+    learner = make_learner(given, seed=design.seed)
+    return learner.set_params(**design.tilde_parameters) if learner_name(given) == "tilde" else learner
+
+
+def _fitting(data: Dataset, name: str, label: str, learner: Any) -> Any:
+    """Return the learner in a form that takes this data's Examples."""
+    parts = [learner, *learner.get_params().values()]
+    if data.table is None:
+        if any(isinstance(part, TableClassifier) for part in parts):
+            raise InputError(f"the learner {label} needs a single table, which {name} is not. Use tilde.")
+        return learner
+    if any(kind.__module__.startswith("pyilp.learners") for part in parts for kind in type(part).__mro__):
+        return learner
+    return TableClassifier(learner, encode=not any(isinstance(part, ColumnTransformer) for part in parts))
+
+
+def _numbered(groups: Any, n_examples: int) -> np.ndarray:
+    """Number groups in order of appearance. An example with a missing group is a group of its own."""
+    if groups is None:
+        return np.arange(n_examples)
+    if isinstance(groups, str) or len(groups) != n_examples:
+        raise InputError(f"groups must hold one value for each of the {n_examples} labelled examples.")
+    codes, _ = pd.factorize(pd.Series(list(groups)))
+    return pd.factorize(np.where(codes < 0, -1 - np.arange(n_examples), codes))[0]

@@ -1,0 +1,66 @@
+"""Cross-validation, or a test set, for one learner and filter on the labels as they are."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyilp.auditing.naming import NO_FILTER, filter_name
+from pyilp.errors import InputError
+from pyilp.evaluation.design import Design
+from pyilp.evaluation.experiment import Experiment
+from pyilp.evaluation.measures import confusion_frame, cramer
+from pyilp.evaluation.running import run_trials
+from pyilp.evaluation.subjects import as_dataset, make_subject
+from pyilp.evaluation.summary import runs_table
+
+_FOLD_COLUMNS = ["fold", "n_train", "n_test", "pct_filtered", "rounds", "nodes", "accuracy", "seconds"]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    accuracy: float
+    """The share of all test examples that were predicted right."""
+    cramer: float
+    nodes: float
+    """The mean tree size; NaN for a learner that has none."""
+    confusion: pd.DataFrame
+    """Pooled over the folds, with true classes as rows."""
+    folds: pd.DataFrame
+
+
+def evaluate(
+    data: Any,
+    learner: Any = "tilde",
+    *,
+    filter: str = NO_FILTER,
+    relabel: bool = False,
+    folds: int = 10,
+    test: Any = None,
+    groups: Any = None,
+    seed: int = 0,
+    n_jobs: int | None = None,
+) -> Evaluation:
+    """Cross-validate `learner` (a name or an estimator), or fit it on `data` and score it on `test`.
+
+    The filter sees training examples only. `groups` has a value per labelled example, and each group
+    stays in one fold.
+    """
+    design = Design((learner,), (filter_name(filter),), (0,), folds, control=(), relabel=relabel, seed=seed)
+    if relabel and design.filters == (NO_FILTER,):
+        raise InputError("relabelling needs a filter. Name one with --filter.")
+    data, test = as_dataset(data), None if test is None else as_dataset(test)
+    if test is not None and not len(test.labels):
+        raise InputError(f"{test.name} has no labelled examples to test on. `pyilp predict` classifies them.")
+    subject = make_subject(data.name, data, groups, design, test)
+    experiment = Experiment([subject], design)
+    runs = runs_table(experiment, run_trials(experiment, n_jobs=n_jobs))
+    counts = np.sum(list(runs["confusion"]), axis=0)
+    return Evaluation(
+        accuracy=float(counts.trace() / counts.sum()),
+        cramer=cramer(counts),
+        nodes=float(runs["nodes"].mean()),
+        confusion=confusion_frame(counts, subject.classes),
+        folds=runs[_FOLD_COLUMNS],
+    )

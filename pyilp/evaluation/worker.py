@@ -1,0 +1,34 @@
+"""What runs in a worker process, on this machine or another."""
+
+import pickle
+import threading
+import warnings
+
+import cloudpickle
+from threadpoolctl import threadpool_limits
+
+from pyilp.evaluation.experiment import Experiment, Outcome, Trial
+
+# Holding the experiment between batches keeps its data loaded and its coverage cached.
+_current: dict[str, Experiment] = {}
+# A Dask worker may have several threads, but there is one Prolog engine and one warnings filter.
+_lock = threading.Lock()
+
+
+def packed(experiment: Experiment) -> bytes:
+    return cloudpickle.dumps(experiment)
+
+
+def run_batch(token: str, payload: bytes | None, trials: list[Trial]) -> list[Outcome]:
+    """Run trials of the experiment called `token`. `payload` is needed on a process's first call only."""
+    with _lock, one_thread():
+        if token not in _current and payload is not None:
+            _current.clear()
+            with warnings.catch_warnings(action="ignore"):  # The parent has warned of the same data.
+                _current[token] = pickle.loads(payload)
+        return [_current[token].run(trial) for trial in trials]
+
+
+def one_thread() -> threadpool_limits:
+    """Native threads would compete with the other workers, and their number can change how ties fall."""
+    return threadpool_limits(limits=1)

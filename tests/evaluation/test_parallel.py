@@ -1,0 +1,124 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+import warnings
+
+import joblib
+import pandas as pd
+import pytest
+
+from pyilp import InputError, PyilpWarning, TildeClassifier, load
+from pyilp.evaluation import cores, study
+from pyilp.evaluation.folder import StudyFolder
+
+SETTINGS = {"filters": ["none", "IM(3)"], "noise": [0, 20], "folds": 5, "repeats": 2}
+
+
+@pytest.fixture(scope="module")
+def serial(bongard):
+    return study(bongard, n_jobs=1, **SETTINGS)
+
+
+def assert_same(result, serial):
+    pd.testing.assert_frame_equal(result.summary, serial.summary, check_exact=True)
+    timeless = [each.runs.drop(columns="seconds") for each in (result, serial)]
+    pd.testing.assert_frame_equal(*timeless, check_exact=True)
+
+
+def waiting_tilde(marker, in_helper):
+    """Tilde, which in this process waits until a helper has taken part."""
+    parent = os.getpid()
+
+    class Waiting(TildeClassifier):
+        def fit(self, X, y, sample_weight=None):
+            if os.getpid() != parent:
+                marker.touch()
+                in_helper()
+            deadline = time.monotonic() + 120
+            while not marker.exists():
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+            return super().fit(X, y, sample_weight)
+
+    return {"tilde": Waiting()}
+
+
+def test_two_jobs_equal_one_and_a_helpers_warnings_arrive_once(bongard, serial, tmp_path):
+    learners = waiting_tilde(tmp_path / "helped", lambda: warnings.warn(f"at {time.time_ns()}", stacklevel=1))
+    with pytest.warns(PyilpWarning) as raised:
+        result = study(bongard, learners=learners, n_jobs=2, **SETTINGS)
+    assert_same(result, serial)
+    assert sum(str(warning.message).startswith("at ") for warning in raised) == 1
+
+
+def test_the_work_of_a_helper_that_dies_is_taken_over(bongard, serial, tmp_path):
+    learners = waiting_tilde(tmp_path / "helped", lambda: os._exit(1))
+    with pytest.warns(PyilpWarning, match="worker process failed"):
+        assert_same(study(bongard, learners=learners, n_jobs=2, **SETTINGS), serial)
+
+
+def test_short_work_starts_no_process(bongard, serial, monkeypatch):
+    monkeypatch.setattr(cores, "START_SECONDS", 1000)
+    started = []
+    monkeypatch.setattr(cores, "ProcessPoolExecutor", lambda *args, **kwargs: started.append(args))
+    assert_same(study(bongard, n_jobs=2, **SETTINGS), serial)
+    assert not started
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """A scheduler and two worker processes on loopback. Yields a client and the workers."""
+    distributed = pytest.importorskip("distributed")
+    folder = tmp_path_factory.mktemp("cluster")
+    shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    shared += ["--scheduler-file", "scheduler.json"]
+    commands = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
+    processes = [
+        subprocess.Popen(
+            [sys.executable, "-m", "dask", *command, *shared], cwd=folder, stderr=subprocess.DEVNULL
+        )
+        for command in commands
+    ]
+    try:
+        with distributed.Client(scheduler_file=folder / "scheduler.json", timeout=120) as client:
+            client.wait_for_workers(2, timeout=120)
+            yield client, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_joblibs_dask_backend_runs_the_study_on_the_cluster(bongard, serial, cluster, monkeypatch):
+    monkeypatch.delattr(cores, "_Crew")
+    with joblib.parallel_config(backend="dask"):
+        assert_same(study(bongard, **SETTINGS), serial)
+
+
+def test_a_cluster_needs_no_files_and_survives_a_killed_worker(
+    bongard_file, serial, cluster, write, tmp_path, monkeypatch
+):
+
+    client, workers = cluster
+    copy = write(bongard_file.name, bongard_file.read_text() + "\nunseen(by_the_workers).\n")
+    data = load(copy)
+    copy.unlink()
+    record = StudyFolder.record
+
+    def kill_and_record(self, outcome):
+        workers[0].kill()
+        record(self, outcome)
+
+    monkeypatch.setattr(StudyFolder, "record", kill_and_record)
+    assert_same(
+        study(data, scheduler=client.scheduler.address, folder=tmp_path / "study", **SETTINGS), serial
+    )
+    assert workers[0].wait() == -signal.SIGKILL
+
+
+def test_a_malformed_scheduler_address_is_bad_input(bongard):
+    pytest.importorskip("distributed")
+    with pytest.raises(InputError, match="no Dask scheduler"):
+        study(bongard, scheduler="nonsense://127.0.0.1", **SETTINGS)

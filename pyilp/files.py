@@ -12,7 +12,7 @@ from pyilp.errors import InputError, PyilpError
 
 StrPath = str | os.PathLike[str]
 
-MAX_FILE_BYTES = 2**30
+MAX_FILE_BYTES = 2**29
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -22,7 +22,7 @@ def read_text(path: StrPath, encoding: str = "utf-8") -> str:
     """Return a file's text without a byte-order mark. Line ends stay as they are."""
     try:
         if Path(path).stat().st_size > MAX_FILE_BYTES:
-            raise InputError("the file is larger than the limit of 1 GiB. Split it, or use a sample.", path)
+            raise InputError("the file is larger than the limit of 512 MiB. Split it, or use a sample.", path)
         text = Path(path).read_bytes().decode(encoding)
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}.", path) from None
@@ -51,7 +51,9 @@ def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath]) 
     seen = set()
     for output in (Path(path) for path in outputs if path is not None):
         if output.exists() and any(output.samefile(path) for path in existing):
-            raise InputError("this is an input, and pyilp never changes those. Choose another output.", output)
+            raise InputError(
+                "this is an input, and pyilp never changes those. Choose another output.", output
+            )
         if output.resolve() in seen:
             raise InputError("this path is given for two outputs. Choose one for each.", output)
         if not output.parent.is_dir():

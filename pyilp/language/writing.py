@@ -3,7 +3,7 @@
 import math
 import re
 
-from pyilp.language.terms import LIST, PARTIAL_LIST, Struct, Term, Var, Verbatim, conjuncts
+from pyilp.language.terms import LIST, PARTIAL_LIST, Indicator, Struct, Term, Var, Verbatim, conjuncts
 
 _PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
 _NEEDS_ESCAPE = re.compile(r"[\\'\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -13,8 +13,29 @@ _COMPARISONS = frozenset(["=", "\\=", "==", "\\==", "<", ">", "=<", ">=", "=:=",
 _BRACKETED = frozenset(["+", "-", "*", "/", ";", "->", ":"])
 # As bare operands these atoms would be taken for operators.
 _WORD_OPERATORS = frozenset(
-    "as discontiguous div divmod dynamic initialization is meta_predicate mod module_transparent multifile "
-    "public rdiv rem table tdiv thread_initialization thread_local tnot volatile xor".split()
+    [
+        "as",
+        "discontiguous",
+        "div",
+        "divmod",
+        "dynamic",
+        "initialization",
+        "is",
+        "meta_predicate",
+        "mod",
+        "module_transparent",
+        "multifile",
+        "public",
+        "rdiv",
+        "rem",
+        "table",
+        "tdiv",
+        "thread_initialization",
+        "thread_local",
+        "tnot",
+        "volatile",
+        "xor",
+    ]
 )
 
 
@@ -77,6 +98,16 @@ def _operand(term: Term) -> str:
     return f"({text})" if loose else text
 
 
+def format_indicator(predicate: Indicator) -> str:
+    return f"{_operand(predicate[0])}/{predicate[1]}"
+
+
 def display(term: Term) -> str:
     """A key or a label as people see it: an atom without its quotes, anything else as Prolog writes it."""
     return term if isinstance(term, str) else format_term(term)
+
+
+def letter_name(number: int) -> str:
+    """A, B, ... Z, A1, B1 and so on."""
+    turn, letter = divmod(number, 26)
+    return f"{chr(ord('A') + letter)}{turn or ''}"

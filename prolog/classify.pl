@@ -1,0 +1,48 @@
+:- module(pyilp_classify,
+          [ see_into/3,                 % +Model, +Data, -Done
+            classify/8                  % +Model, +Limit, +Key, +Class, +Goal, +Keys, +OnError, -Answers
+          ]).
+:- use_module(errors).
+:- use_module(store).
+
+/** <module> Running a written model on a data set
+*/
+
+%!  see_into(+Model, +Data, -Done) is det.
+%
+%   Let the store Model call the predicates of the store Data. The model's own `dynamic` declarations, which
+%   stand in for facts that may be missing, must not hide the facts that are there.
+
+see_into(Model, Data, done) :-
+    forall(( own_predicate(Model, Indicator),
+             own_predicate(Data, Indicator),
+             \+ predicate_clause(Model, Indicator, _)
+           ),
+           remove_predicate(Model, Indicator, _)),
+    add_import_module(Model, Data, start).
+
+%!  classify(+Model, +Limit, +Key, +Class, +Goal, +Keys:list, +OnError, -Answers:list) is det.
+%
+%   For each of Keys, Answers holds class(Class) or broke(Cause). If OnError is `stop`, it ends at the first
+%   of the latter.
+
+classify(Model, Limit, Key, Class, Goal, Keys, OnError, Answers) :-
+    check_safe(Model, Goal, _),
+    findall(Answer,
+            ( '$member'(Key, Keys),
+              catch(answer(Limit, Model:Goal, Class, Answer), Error, broke(Error, Answer)),
+              (   OnError == stop, Answer = broke(_) -> ! ; true )
+            ),
+            Answers).
+
+answer(Limit, Goal, Class, Answer) :-
+    (   within_limit(Limit, Goal)
+    ->  Answer = class(Class)
+    ;   Answer = broke('it gave no answer')
+    ).
+
+broke(pyilp_interrupt, _) :-
+    !,
+    throw(pyilp_interrupt).
+broke(Error, broke(Cause)) :-
+    error_text(Error, Cause).

@@ -1,0 +1,189 @@
+:- module(pyilp_directives,
+          [ run_directive/4,            % +Goal, +Module, +File, +Line
+            conditional/3,              % +Goal, +In, +Module
+            is_library/1,               % +Spec
+            check_privacy/3             % +Module, +Indicator, +File
+          ]).
+:- use_module(errors).
+:- use_module(store).
+
+/** <module> The directives of a knowledge base
+
+Most are simply run. Those that would reach beyond the data set's module are confined to it, and those that
+an exported program needs too are noted as carried(Directive).
+*/
+
+%!  run_directive(+Goal, +Module, +File, +Line) is det.
+
+run_directive(Goal, Module, File, Line) :-
+    at_location(File, Line, directive(Goal, Module, File, Line)).
+
+directive(Goal, Module, File, Line) :-
+    (   nonvar(Goal),
+        Goal = (First, Second),
+        nonvar(First),
+        ground(First),
+        is_special(First)
+    ->  directive(First, Module, File, Line),
+        directive(Second, Module, File, Line)
+    ;   nonvar(Goal),
+        is_special(Goal)
+    ->  once(special(Goal, Module, File, Line))
+    ;   run_user_goal(Module, Goal)
+    ->  true
+    ;   warn("the directive ~q failed", [Goal], Module, File, Line)
+    ).
+
+is_special(Goal) :-
+    functor(Goal, Name, Arity),
+    functor(General, Name, Arity),
+    \+ \+ clause(special(General, _, _, _), _).
+
+warn(Format, Arguments, Module, File, Line) :-
+    format(atom(Message), Format, Arguments),
+    note(Module, warning(Message, File, Line)).
+
+special(halt, Module, File, Line) :- warn("halt is ignored", [], Module, File, Line).
+special(halt(_), Module, File, Line) :- special(halt, Module, File, Line).
+special(style_check(_), _, _, _).
+special(discontiguous(Predicates), Module, File, Line) :- special(dynamic(Predicates), Module, File, Line).
+special(multifile(Predicates), Module, File, Line) :- special(dynamic(Predicates), Module, File, Line).
+special(dynamic(Predicates), Module, _, _) :-
+    forall(listed(Predicates, Predicate), dynamic(Module:Predicate)).
+special(meta_predicate(_), _, _, _).
+special(encoding(_), _, _, _).
+special(initialization(Goal), Module, File, Line) :- note(Module, postponed(File, Line, Goal)).
+special(initialization(Goal, When), Module, File, Line) :-
+    (   When == main
+    ->  warn("the main goal ~q is not run", [Goal], Module, File, Line)
+    ;   special(initialization(Goal), Module, File, Line)
+    ).
+special(table(Predicates), Module, _, _) :-
+    forall(listed(Predicates, Predicate), table_predicate(Predicate, Module)).
+special(op(Priority, Type, Names), Module, _, _) :-
+    forall(listed(Names, Name),
+           ( op(Priority, Type, Module:Name), note(Module, carried(op(Priority, Type, Name))) )).
+special(nb_setval(Name, Value), Module, _, _) :-
+    run_user_goal(Module, nb_setval(Name, Value)),
+    note(Module, carried(nb_setval(Name, Value))).
+special(set_prolog_flag(Flag, Value), Module, File, Line) :-
+    (   memberchk(Flag, [double_quotes, back_quotes, unknown])
+    ->  set_prolog_flag(Module:Flag, Value),
+        (   Flag == unknown -> note(Module, carried(set_prolog_flag(Flag, Value))) ; true )
+    ;   warn("the flag ~q would affect every data set, and is left as it is", [Flag], Module, File, Line)
+    ).
+special(module(Name, Exports), Module, File, Line) :-
+    note(Module, module_file(File, Name, Exports)),
+    forall('$member'(op(Priority, Type, Names), Exports), special(op(Priority, Type, Names), Module, File, Line)).
+special([Spec|Specs], Module, _, _) :- load_each([Spec|Specs], Module).
+special(consult(Specs), Module, _, _) :- load_each(Specs, Module).
+special(reconsult(Specs), Module, _, _) :- load_each(Specs, Module).
+special(include(Specs), Module, _, _) :- load_each(Specs, Module).
+special(ensure_loaded(Specs), Module, _, _) :- load_each(Specs, Module).
+special(use_module(Specs), Module, _, _) :- load_each(Specs, Module).
+special(use_module(Spec, Imports), Module, _, _) :-
+    (   is_library(Spec)
+    ->  import_library(use_module(Spec, Imports), Module)
+    ;   load_each(Spec, Module)
+    ).
+
+%   listed(+Items, -Item) is nondet: a member of a list or a conjunction, without its module.
+
+listed(Items, _) :-
+    var(Items),
+    !,
+    throw(error(instantiation_error, _)).
+listed(Items, Item) :-
+    is_list(Items),
+    !,
+    '$member'(Member, Items),
+    listed(Member, Item).
+listed((First, Second), Item) :- !, listed([First, Second], Item).
+listed(_:Items, Item) :- !, listed(Items, Item).
+listed(Items as Options, Item as Options) :- !, listed(Items, Item).
+listed(Item, Item).
+
+table_predicate(Spec, Module) :-
+    (   Spec = (Plain as _) -> true ; Plain = Spec ),
+    (   Plain = Name/Arity
+    ->  true
+    ;   Plain = Name//Visible
+    ->  Arity is Visible+2
+    ;   store_option(Module, sandbox(true))
+    ->  refuse("tabling with modes can call any predicate, which --sandbox does not allow", [])
+    ;   functor(Plain, Name, Arity)
+    ),
+    dynamic(Module:Name/Arity),
+    table(Module:Spec),
+    note(Module, tabled(Name/Arity, Spec)).
+
+load_each(Specs, Module) :-
+    forall(listed(Specs, Spec),
+           (   is_library(Spec)
+           ->  import_library(use_module(Spec), Module)
+           ;   load_files(Module:Spec, [])
+           )).
+
+%!  is_library(+Spec) is semidet.
+
+is_library(Spec) :-
+    compound(Spec),
+    compound_name_arity(Spec, _, 1).
+
+import_library(Directive, Module) :-
+    arg(1, Directive, Spec),
+    (   Spec == library(aleph)
+    ->  true
+    ;   store_option(Module, sandbox(true)),
+        \+ ( Spec = library(Name), format(atom(Path), "~w", [Name]), \+ sub_atom(Path, _, _, _, '..') )
+    ->  refuse("--sandbox does not allow loading ~q", [Spec])
+    ;   call(Module:Directive),
+        note(Module, carried(Directive))
+    ).
+
+%!  conditional(+Directive, +In, +Module) is semidet.
+%
+%   Act on if/1, elif/1, else/0 or endif/0, by skipping what is not to be loaded.
+
+conditional(if(Condition), In, Module) :-
+    (   run_user_goal(Module, Condition)
+    ->  true
+    ;   skip_branch(In, Module, End),
+        (   End = elif(Next) -> conditional(if(Next), In, Module) ; true )
+    ).
+conditional(elif(_), In, Module) :- skip_to_endif(In, Module).
+conditional(else, In, Module) :- skip_to_endif(In, Module).
+conditional(endif, _, _).
+
+skip_branch(In, Module, End) :-
+    repeat,
+    read_term(In, Term, [module(Module), syntax_errors(quiet)]),
+    (   Term == end_of_file
+    ->  refuse("an :- if has no :- endif", [])
+    ;   subsumes_term((:- if(_)), Term)
+    ->  skip_to_endif(In, Module),
+        fail
+    ;   '$member'(End, [elif(_), else, endif]),
+        subsumes_term((:- End), Term)
+    ->  Term = (:- End)
+    ),
+    !.
+
+skip_to_endif(In, Module) :-
+    skip_branch(In, Module, End),
+    (   End == endif -> true ; skip_to_endif(In, Module) ).
+
+%!  check_privacy(+Module, +Indicator, +File) is det.
+%
+%   Module files share the data set's module. Refuse to merge one's private rules with another file's.
+
+check_privacy(Module, Indicator, File) :-
+    (   noted(Module, rules_in(Indicator, File))
+    ->  true
+    ;   noted(Module, rules_in(Indicator, Other)),
+        '$member'(Owner, [File, Other]),
+        noted(Module, module_file(Owner, _, Exports)),
+        \+ memberchk(Indicator, Exports)
+    ->  refuse("~q is also defined in ~w, and is private to a module. Rename one of the two", [Indicator, Other])
+    ;   note(Module, rules_in(Indicator, File))
+    ).

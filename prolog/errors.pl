@@ -1,0 +1,91 @@
+:- module(pyilp_errors,
+          [ refuse/2,                   % +Format, +Arguments
+            error_text/2,               % +Error, -Text
+            at_location/3,              % +File, +Line, :Goal
+            within_limit/2              % +Limit, :Goal
+          ]).
+
+/** <module> Errors as one line for the user
+*/
+
+:- meta_predicate
+    at_location(+, +, 0),
+    within_limit(+, 0).
+
+%!  refuse(+Format, +Arguments) is det.
+%
+%   Raise an error whose message is meant for the user.
+
+refuse(Format, Arguments) :-
+    format(atom(Message), Format, Arguments),
+    throw(pyilp_refusal(Message, '', 0)).
+
+%!  at_location(+File, +Line, :Goal) is nondet.
+%
+%   Call Goal. An error that has no place yet is put at File and Line.
+
+at_location(File, Line, Goal) :-
+    catch(Goal, Error, relocate(Error, File, Line)).
+
+relocate(Error, _, _) :-
+    (   Error == pyilp_interrupt
+    ;   Error == inference_limit_exceeded
+    ;   Error = pyilp_refusal(_, File, _), File \== ''
+    ),
+    !,
+    throw(Error).
+relocate(Error, File, Line) :-
+    error_text(Error, Message),
+    throw(pyilp_refusal(Message, File, Line)).
+
+%!  within_limit(+Limit:integer, :Goal) is semidet.
+%
+%   As once/1, but raise an error when Goal takes more than Limit inferences.
+
+within_limit(Limit, Goal) :-
+    call_with_inference_limit(once(Goal), Limit, Result),
+    (   Result == inference_limit_exceeded
+    ->  refuse("it took more than ~D inferences, so it may loop. If it is only slow, raise --inference-limit",
+               [Limit])
+    ;   true
+    ).
+
+%!  error_text(+Error, -Text:atom) is det.
+%
+%   Text says in one line what went wrong.
+
+error_text(pyilp_refusal(Text, _, _), Text) :- !.
+error_text(error(Formal, Context), Text) :-
+    nonvar(Formal),
+    known_error(Formal, Context, Format, Arguments),
+    !,
+    format(atom(Text), Format, Arguments).
+error_text(error(Formal, Context), Text) :-
+    catch(phrase(prolog:translate_message(error(Formal, Context)), Lines), _, fail),
+    !,
+    with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
+    normalize_space(atom(Text), Printed).
+error_text(Ball, Text) :-
+    format(atom(Text), "it threw ~W", [Ball, [quoted(true), max_depth(10)]]).
+
+known_error(resource_error(_), _,
+            "it overflowed the stack, so it may loop. Mend the rule, or table its predicate. \c
+             --inference-limit does not enlarge the stack", []).
+known_error(existence_error(procedure, Qualified), _,
+            "it calls ~q, which is not defined. Define it, or load its file with --with", [Indicator]) :-
+    strip_module(Qualified, _, Indicator).
+known_error(permission_error(modify, static_procedure, Qualified), _,
+            "~q is built into Prolog and cannot be redefined. ~w", [Indicator, Advice]) :-
+    strip_module(Qualified, _, Indicator),
+    (   Indicator == (',')/2
+    ->  Advice = 'A clause seems to end with a comma instead of a full stop'
+    ;   Advice = 'Give the predicate another name'
+    ).
+known_error(permission_error(call, sandboxed, Qualified), _,
+            "it could call ~q, which --sandbox does not allow", [Name/Arity]) :-
+    strip_module(Qualified, _, Goal),
+    functor(Goal, Name, Arity).
+known_error(instantiation_error, Context,
+            "it calls a goal that is only known at run time, which --sandbox does not allow", []) :-
+    nonvar(Context),
+    Context = sandbox(_, _).

@@ -1,0 +1,316 @@
+:- module(pyilp_loader,
+          [ declarable/3,               % +Facts, +Directives, -Done
+            load_source/4,              % +Module, +Spec, +Role, -Done
+            forget_declarations/3       % +Module, +Numbers, -Done
+          ]).
+:- use_module(errors).
+:- use_module(store).
+:- use_module(directives).
+
+/** <module> Reading a knowledge base, clause by clause
+
+consult/1 drops a clause that has a syntax error, lets a later file wipe out an earlier one's predicate, and
+loads a file into one module only. This loader does none of that. It also knows ACE's model blocks and
+Aleph's example sections, and notes the declarations with their places.
+
+The text of a file comes from Python, through the foreign predicate pyilp_python:source_text/4.
+
+A file's _role_ says what its plain facts are:
+
+  - `data`: facts
+  - `mixed`: facts, or declarations if they have a declaration's name
+  - `settings`: declarations
+  - `pos` or `neg`: examples of that class
+*/
+
+:- dynamic
+    declaration_fact/2,
+    declaration_directive/2.
+
+%!  declarable(+Facts:list, +Directives:list, -Done) is det.
+%
+%   Name the predicates that are declarations when they stand as facts, and as directives.
+
+declarable(Facts, Directives, done) :-
+    retractall(declaration_fact(_, _)),
+    retractall(declaration_directive(_, _)),
+    forall('$member'(Name/Arity, Facts), assertz(declaration_fact(Name, Arity))),
+    forall('$member'(Name/Arity, Directives), assertz(declaration_directive(Name, Arity))).
+
+%!  forget_declarations(+Module, +Numbers:list, -Done) is det.
+%
+%   A fact that looks like a declaration is also loaded as a fact, since it may be data. Remove those that
+%   have turned out to be declarations.
+
+forget_declarations(Module, Numbers, done) :-
+    forall(( '$member'(Number, Numbers), noted(Module, reference(Number, Reference)) ),
+           forget_clause(Reference)),
+    take_notes(Module, reference(_, _), _).
+
+forget_clause(Reference) :-
+    clause_property(Reference, predicate(Module:Name/Arity)),
+    erase(Reference),
+    functor(Head, Name, Arity),
+    (   clause(Module:Head, _)
+    ->  true
+    ;   remove_predicate(Module, Name/Arity, _)
+    ).
+
+:- multifile user:prolog_load_file/2.
+
+user:prolog_load_file(Module:Spec, _) :-
+    store_option(Module, limit(_)),
+    \+ is_library(Spec),
+    % The autoloader names a library by its full path.
+    \+ ( atom(Spec), current_prolog_flag(home, Home), sub_atom(Spec, 0, _, _, Home) ),
+    pyilp_loader:load_source(Module, Spec, mixed, _).
+
+%!  load_source(+Module, +Spec, +Role, -Done) is det.
+%
+%   Load a file, unless it has been loaded before. Spec is relative to the file that is being loaded.
+
+load_source(Module, Spec, Role, done) :-
+    (   nb_current(pyilp_file, Parent) -> true ; Parent = '' ),
+    format(atom(Name), "~w", [Spec]),
+    pyilp_python:source_text(Name, Parent, Reply, Text),
+    term_string(Found, Reply),
+    (   Found = file(File)
+    ->  setup_call_cleanup(open_source(Module, File, Text, In, Old),
+                           read_source(In, source(Module, File, Role)),
+                           close_source(In, Old, Parent))
+    ;   Found = refused(Message, File, Line)
+    ->  throw(pyilp_refusal(Message, File, Line))
+    ;   true
+    ).
+
+open_source(Module, File, Text, In, Old) :-
+    open_string(Text, In),
+    set_stream(In, file_name(File)),
+    nb_setval(pyilp_file, File),
+    '$set_source_module'(Old, Module).
+
+close_source(In, Old, Parent) :-
+    '$set_source_module'(Old),
+    nb_setval(pyilp_file, Parent),
+    close(In).
+
+read_source(In, Source) :-
+    Source = source(Module, File, Role),
+    (   peek_string(In, 2, "#!") -> skip(In, 0'\n) ; true ),
+    catch(read_clauses(In, Source, Role), Error, report(Error, File)),
+    take_notes(Module, postponed(File, _, _), Postponed),
+    forall('$member'(postponed(_, Line, Goal), Postponed), run_directive(Goal, Module, File, Line)).
+
+report(error(syntax_error(What), Place), File) :-
+    compound(Place),
+    arg(2, Place, Line),
+    integer(Line),
+    !,
+    error_text(error(syntax_error(What), _), Message),
+    throw(pyilp_refusal(Message, File, Line)).
+report(Error, File) :-
+    current_line(Line),
+    at_location(File, Line, throw(Error)).
+
+current_line(Line) :-
+    (   source_location(_, Line) -> true ; Line = 0 ).
+
+%   read_clauses(+In, +Source, +State) is det.
+%
+%   State is a role, or model(Id, Line, Store) inside a model block.
+
+read_clauses(In, Source, State) :-
+    arg(1, Source, Module),
+    read_term(In, Term, [module(Module)]),
+    (   Term == end_of_file
+    ->  end_of_source(State, Source)
+    ;   callable(Term)
+    ->  take(Term, In, Source, State, Next),
+        read_clauses(In, Source, Next)
+    ;   refuse("~q is no fact or rule. A predicate's name starts with a lower-case letter", [Term])
+    ).
+
+end_of_source(model(Id, Line, _), source(_, File, _)) :-
+    !,
+    at_location(File, Line, refuse("begin(model(~q)) is never closed. Add end(model(~q))", [Id, Id])).
+end_of_source(_, _).
+
+take((:- Goal), In, Source, State, Next) :- !, take_directive(Goal, In, Source, State, Next).
+take((?- Goal), In, Source, State, Next) :- !, take_directive(Goal, In, Source, State, Next).
+take(begin(model(Id)), _, Source, State, Next) :- !, begin_model(Id, Source, State, Next).
+take(end(model(Id)), _, Source, State, Role) :- !, end_model(Id, State), arg(3, Source, Role).
+take(begin(background), _, _, State, State) :- !.
+take(end(background), _, _, State, State) :- !.
+take(Term, In, Source, State, Next) :-
+    arg(1, Source, Module),
+    (   noted(Module, expanding),
+        run_user_goal(Module, term_expansion(Term, Expanded))
+    ->  (   is_list(Expanded) -> Terms = Expanded ; Terms = [Expanded] ),
+        take_expanded(Terms, In, Source, State, Next)
+    ;   take_clause(Term, Source, State),
+        Next = State
+    ).
+
+take_expanded([], _, _, State, State).
+take_expanded([Term|Terms], In, Source, State, Last) :-
+    (   Term = (:- Goal)
+    ->  take_directive(Goal, In, Source, State, Next)
+    ;   take_clause(Term, Source, State),
+        Next = State
+    ),
+    take_expanded(Terms, In, Source, Next, Last).
+
+take_clause((Head --> Body), Source, State) :-
+    !,
+    dcg_translate_rule((Head --> Body), Rule),
+    take_clause(Rule, Source, State).
+take_clause((Head :- Body), Source, State) :- !, take_rule(Head, (:-), Body, Source, State).
+take_clause((Head => Body), Source, State) :- !, take_rule(Head, (=>), Body, Source, State).
+take_clause(_:Clause, Source, State) :- !, take_clause(Clause, Source, State).
+take_clause([File|Files], _, _) :-
+    !,
+    refuse("~q is a list, not a fact. To load files, write :- before it", [[File|Files]]).
+take_clause(term_expansion(From, To), Source, State) :-
+    !,
+    take_rule(term_expansion(From, To), (:-), true, Source, State).
+take_clause(Fact, Source, State) :-
+    take_fact(State, Fact, Source).
+
+take_fact(data, Fact, source(Module, _, _)) :-
+    add_clause(Module, Fact).
+take_fact(mixed, Fact, Source) :-
+    functor(Fact, Name, Arity),
+    (   declaration_fact(Name, Arity)
+    ->  note_declaration(Fact, mixed, Source)
+    ;   arg(1, Source, Module),
+        add_clause(Module, Fact)
+    ).
+take_fact(settings, Fact, Source) :-
+    note_declaration(Fact, settings, Source).
+take_fact(pos, Fact, Source) :- note_example(pos, Fact, Source).
+take_fact(neg, Fact, Source) :- note_example(neg, Fact, Source).
+take_fact(model(Id, _, Store), Fact, _) :-
+    staged_head(Fact, Id, Staged),
+    assertz(Store:Staged).
+
+take_rule(Head, _, _, _, _) :-
+    \+ callable(Head),
+    !,
+    refuse("~q cannot be the head of a rule", [Head]).
+take_rule(_:Head, Neck, Body, Source, State) :- !, take_rule(Head, Neck, Body, Source, State).
+take_rule(false, _, _, source(Module, File, _), _) :-
+    !,
+    current_line(Line),
+    note(Module, warning('a constraint (false :- ...) has no meaning for a tree, and is left out', File, Line)).
+take_rule(Head, Neck, Body, source(Module, File, _), State) :-
+    Rule =.. [Neck, Head, Body],
+    (   State = model(Id, _, _)
+    ->  note(Module, model_rule(Id, Rule))
+    ;   memberchk(State, [pos, neg])
+    ->  refuse("an example must be a fact, not a rule", [])
+    ;   Head = goal_expansion(_, _)
+    ->  current_line(Line),
+        note(Module, warning('goal_expansion/2 is not applied', File, Line))
+    ;   add_clause(Module, Rule),
+        note_rule(Rule, Module, File)
+    ).
+
+note_rule(Rule, Module, File) :-
+    clause_parts(Rule, Head, _),
+    functor(Head, Name, Arity),
+    (   Name/Arity == term_expansion/2,
+        \+ noted(Module, expanding)
+    ->  note(Module, expanding)
+    ;   check_privacy(Module, Name/Arity, File)
+    ).
+
+note_declaration(Term, Kind, source(Module, File, _)) :-
+    current_line(Line),
+    flag(pyilp_declaration, Number, Number+1),
+    note(Module, declaration(Number, Kind, File, Line, Term)),
+    (   Kind \== directive,
+        catch(assertz(Module:Term, Reference), error(permission_error(_, _, _), _), fail)
+    ->  note(Module, reference(Number, Reference))
+    ;   true
+    ).
+
+note_example(Class, Fact, source(Module, File, _)) :-
+    current_line(Line),
+    note(Module, example(Class, Fact, File, Line)).
+
+%   The facts of models wait in a companion store, with the model's id as their first argument. Their names
+%   get a prefix there, because `length(5)` and its id would make the built-in length/2.
+
+:- dynamic staged_name/2.
+
+staged_head(Fact, Id, Staged) :-
+    Fact =.. [Name|Arguments],
+    (   staged_name(Name, Prefixed)
+    ->  true
+    ;   atom_concat('model ', Name, Prefixed),
+        assertz(staged_name(Name, Prefixed))
+    ),
+    Staged =.. [Prefixed, Id|Arguments].
+
+begin_model(_, Source, model(Open, Line, _), _) :-
+    !,
+    end_of_source(model(Open, Line, _), Source).
+begin_model(Id, source(Module, _, _), _, model(Id, Line, Store)) :-
+    current_line(Line),
+    (   noted(Module, companion(Store))
+    ->  true
+    ;   atom_concat(Module, '_models', Store),
+        create_store(Store, 1, true, _),
+        dynamic(Store:model/2),
+        note(Module, companion(Store))
+    ),
+    (   \+ ground(Id)
+    ->  refuse("a model's id cannot be a variable. Start it with a lower-case letter, or quote it", [])
+    ;   call(Store:model(Id, Before))
+    ->  refuse("there is a model ~q already, begun on line ~d. Give each model its own id", [Id, Before])
+    ;   assertz(Store:model(Id, Line))
+    ).
+
+end_model(Id, State) :-
+    (   State = model(Open, Line, _)
+    ->  (   Open == Id
+        ->  true
+        ;   refuse("end(model(~q)) does not match begin(model(~q)) on line ~d", [Id, Open, Line])
+        )
+    ;   refuse("end(model(~q)) has no begin(model(~q)) before it", [Id, Id])
+    ).
+
+take_directive(Goal, _, _, _, _) :-
+    \+ callable(Goal),
+    !,
+    refuse("~q is no directive", [Goal]).
+take_directive(Goal, _, source(_, _, Role), _, Next) :-
+    section(Goal, Role, Next),
+    !.
+take_directive((First, Second), In, Source, State, Last) :-
+    nonvar(First),
+    is_declaration(First),
+    !,
+    take_directive(First, In, Source, State, Next),
+    take_directive(Second, In, Source, Next, Last).
+take_directive(Goal, _, Source, State, State) :-
+    is_declaration(Goal),
+    !,
+    note_declaration(Goal, directive, Source).
+take_directive(Goal, In, source(Module, File, _), State, State) :-
+    current_line(Line),
+    (   conditional(Goal, In, Module)
+    ->  true
+    ;   run_directive(Goal, Module, File, Line)
+    ).
+
+is_declaration(Goal) :-
+    functor(Goal, Name, Arity),
+    declaration_directive(Name, Arity).
+
+section(begin_in_pos, _, pos).
+section(begin_in_neg, _, neg).
+section(begin_bg, Role, Role).
+section(end_in_pos, Role, Role).
+section(end_in_neg, Role, Role).
+section(end_bg, Role, Role).

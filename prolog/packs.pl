@@ -1,0 +1,208 @@
+:- module(pyilp_packs,
+          [ cover/7                     % +Module, +Limit, +Threads, +Key, +Marker, +Groups, -Reply
+          ]).
+:- use_module(errors).
+:- autoload(library(thread), [concurrent/3]).
+
+:- set_prolog_flag(optimise, true).
+
+/** <module> Query packs: many tests on many examples, in one call
+
+A _pack_ is pack(Query, Tests). For each example, the solutions of Query are walked once, and each test is
+tried on each solution until it has succeeded. Neighbouring tests that start with the same literal share it.
+A test is one of:
+
+  - flag(Id, Literals): does it succeed?
+  - collect(Id, Literals, Constants): for which Constants does it succeed?
+  - measure(Id, Literals, Constants, Number): for which Constants, with which Numbers?
+
+first_answers(Count, Query, Collect) is a pack of one test that stops after so many answers.
+*/
+
+%!  cover(+Module, +Limit, +Threads, +Key, +Marker, +Groups:list, -Reply) is det.
+%
+%   A group is group(Keys, Packs): the packs are run with Key bound to each of Keys in turn.
+%
+%   Reply is bulk(Hits, Table). In Hits, Marker starts each example. A flag's hit is its Id, a collected hit
+%   is a negative code, and a measured hit is [Code, Number]. Table lists v(Code, Id, Constants). Codes hold
+%   within one reply, which is why a call on several threads gives a list of tables, with Hits in as many parts.
+%
+%   If a run of examples throws, or takes more than Limit inferences, each is run alone. If one alone does so,
+%   Reply is trouble(Position, Cause), where Position counts the examples of all groups from 0.
+
+cover(Module, Limit, Threads, Key, Marker, Groups, Reply) :-
+    batches(Groups, 0, Module, Key, Marker, Batches),
+    catch(( run_parts(Threads, Batches, Limit, Hits, Tables),
+            Reply = bulk(Hits, Tables)
+          ),
+          pyilp_trouble(Position, Cause),
+          Reply = trouble(Position, Cause)).
+
+run_parts(1, Batches, Limit, [Hits], [table(Count, Table)]) :-
+    !,
+    run_part(Batches, Limit, part(Count, Hits, Table)).
+run_parts(Threads, Batches, Limit, HitLists, Tables) :-
+    length(Batches, Count),
+    Size is max(1, Count // (4*Threads)),
+    runs(Batches, Size, Runs),
+    findall(run_part(Run, Limit, _), '$member'(Run, Runs), Goals),
+    concurrent(Threads, Goals, []),
+    findall(Hits, '$member'(run_part(_, _, part(_, Hits, _)), Goals), HitLists),
+    findall(table(Length, Table), '$member'(run_part(_, _, part(Length, _, Table)), Goals), Tables).
+
+run_part(Batches, Limit, part(Count, Hits, Table)) :-
+    setup_call_cleanup(trie_new(Trie),
+                       ( run_batches(Batches, Limit, Trie, Hits),
+                         findall(v(Code, Id, Constants), trie_gen(Trie, Id-Constants, Code), Table)
+                       ),
+                       trie_destroy(Trie)),
+    length(Hits, Count).
+
+%   The limit is checked per batch, which costs far less than a check per example.
+
+batches([], _, _, _, _, []).
+batches([group(Keys, Packs)|Groups], Start, Module, Key, Marker, Batches) :-
+    packs_goal(Packs, Trie, Hit, Goal),
+    runs(Keys, 500, Runs),
+    group_batches(Runs, Start, job(Key, Trie, Hit, Module:(Hit = Marker ; Goal)), Next, Batches, Rest),
+    batches(Groups, Next, Module, Key, Marker, Rest).
+
+group_batches([], Start, _, Start, Batches, Batches).
+group_batches([Keys|Runs], Start, Job, Last, [batch(Start, Keys, Job)|Batches], Rest) :-
+    length(Keys, Count),
+    Next is Start+Count,
+    group_batches(Runs, Next, Job, Last, Batches, Rest).
+
+runs([], _, []) :- !.
+runs(Items, Size, [Run|Runs]) :-
+    length(Run, Size),
+    '$append'(Run, Rest, Items),
+    !,
+    runs(Rest, Size, Runs).
+runs(Items, _, [Items]).
+
+run_batches([], _, _, []).
+run_batches([batch(Start, Keys, Job)|Batches], Limit, Trie, Hits) :-
+    catch(within_limit(Limit, run_job(Job, Keys, Trie, Hits, Rest)), Error, true),
+    (   var(Error)
+    ->  run_batches(Batches, Limit, Trie, Rest)
+    ;   Error == pyilp_interrupt
+    ->  throw(Error)
+    ;   Keys = [_]
+    ->  error_text(Error, Cause),
+        throw(pyilp_trouble(Start, Cause))
+    ;   runs(Keys, 1, Singles),
+        group_batches(Singles, Start, Job, _, Smaller, Batches),
+        run_batches(Smaller, Limit, Trie, Hits)
+    ).
+
+run_job(job(Key, Trie, Hit, Module:Goal), Keys, Shared, Hits, Rest) :-
+    findall(Hit, Module:(Trie = Shared, '$member'(Key, Keys), Goal), Hits, Rest).
+
+%   packs_goal(+Packs, ?Trie, ?Hit, -Goal) is det: Goal has a solution for each hit on one example.
+%   `(Goal, true)` keeps an if-then from taking the next branch for its else.
+
+packs_goal([Pack], Trie, Hit, Goal) :-
+    !,
+    pack_goal(Pack, Trie, Hit, Goal).
+packs_goal([Pack|Packs], Trie, Hit, ((Goal, true) ; Goals)) :-
+    pack_goal(Pack, Trie, Hit, Goal),
+    packs_goal(Packs, Trie, Hit, Goals).
+
+pack_goal(first_answers(Count, Query, collect(Id, Literals, Constants)), Trie, Hit, Goal) :-
+    conjunction([Query|Literals], Body),
+    leaf(collect(Id, _, Constants), limit(Count, distinct(Constants, Body)), once, Trie, Hit, Goal).
+pack_goal(pack(Query, Tests), Trie, Hit, Goal) :-
+    prefixed_tests(Tests, Query, Prefixed),
+    branches(Prefixed, once, Trie, Hit, Goal).
+
+prefixed_tests(Tests, Query, Prefixed) :-
+    (   Query == true -> Literals = [] ; Literals = [Query] ),
+    prefix_each(Tests, Literals, Prefixed).
+
+prefix_each([], _, []).
+prefix_each([Test|Tests], Prefix, [Literals-Test|Prefixed]) :-
+    arg(2, Test, Own),
+    '$append'(Prefix, Own, Literals),
+    prefix_each(Tests, Prefix, Prefixed).
+
+%   branches(+Tests, +Context, ?Trie, ?Hit, -Goal) is det.
+%
+%   Tests are pairs of the literals still to run and their test. Context is `once` where the code runs once
+%   per example, and again(Done, Count) under a shared literal. Done is then a term with an argument per flag,
+%   set when the flag has succeeded, and Count holds the number of flags so far.
+
+branches([Literals-Test|Tests], Context, Trie, Hit, Goal) :-
+    (   Literals = [First|More],
+        sharing(Tests, First, Sharing, Others),
+        Sharing \== []
+    ->  shared_branch(Context, First, [More-Test|Sharing], Trie, Hit, Branch)
+    ;   Others = Tests,
+        conjunction(Literals, Body),
+        leaf(Test, Body, Context, Trie, Hit, Branch)
+    ),
+    (   Others == []
+    ->  Goal = Branch
+    ;   Goal = ((Branch, true) ; Goals),
+        branches(Others, Context, Trie, Hit, Goals)
+    ).
+
+shared_branch(once, Literal, Tests, Trie, Hit, (functor(Done, done, Flags), Literal, Goal)) :-
+    Count = count(0),
+    branches(Tests, again(Done, Count), Trie, Hit, Goal),
+    arg(1, Count, Flags).
+shared_branch(again(Done, Count), Literal, Tests, Trie, Hit, (Literal, Goal)) :-
+    branches(Tests, again(Done, Count), Trie, Hit, Goal).
+
+sharing([[Literal|More]-Test|Tests], First, [More-Test|Sharing], Others) :-
+    Literal == First,
+    !,
+    sharing(Tests, First, Sharing, Others).
+sharing(Others, _, [], Others).
+
+conjunction([], true).
+conjunction([Literal|Literals], Body) :-
+    (   Literals == []
+    ->  Body = Literal
+    ;   Body = (Literal, More),
+        conjunction(Literals, More)
+    ).
+
+leaf(flag(Id, _), Body, Context, _, Hit, Goal) :-
+    (   Context = again(Done, Count)
+    ->  arg(1, Count, Before),
+        Flag is Before+1,
+        setarg(1, Count, Flag),
+        Goal = (arg(Flag, Done, State), var(State), Body -> nb_setarg(Flag, Done, 1), Hit = Id)
+    ;   Goal = (Body -> Hit = Id)
+    ).
+leaf(collect(Id, _, Constants), Body, _, Trie, Hit, (Body, pyilp_packs:code(Trie, Id-Constants, Hit))).
+leaf(measure(Id, _, Constants, Number), Body, _, Trie, Hit, Goal) :-
+    (   Constants == []
+    ->  Goal = (Body, pyilp_packs:measured(Number, Id, Hit))
+    ;   Goal = (Body, pyilp_packs:code(Trie, Id-Constants, Code), pyilp_packs:measured(Number, Code, Hit))
+    ).
+
+:- public code/3, measured/3.
+
+code(Trie, Found, Code) :-
+    (   trie_lookup(Trie, Found, Known)
+    ->  Code = Known
+    ;   ground(Found)
+    ->  trie_property(Trie, value_count(Count)),
+        Code is -1-Count,
+        trie_insert(Trie, Found, Code)
+    ;   refuse("a constant came out as an unbound variable. Give every fact a value there", [])
+    ).
+
+%   Python reads the numbers as floats, so the few that are no finite float are clamped.
+
+measured(Number, Code, [Code, Float]) :-
+    number(Number),
+    (   Number >= 1.0e308
+    ->  Float = 1.0e308
+    ;   Number > -1.0e308
+    ->  (   integer(Number) -> Float = Number ; Float is float(Number) )
+    ;   Number =< -1.0e308
+    ->  Float = -1.0e308
+    ).

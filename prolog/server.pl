@@ -1,0 +1,94 @@
+:- module(pyilp_server,
+          [ serve/4,                    % +Ticket, +Request, -Reply, -Bulk
+            start/0,
+            interrupt/2                 % +Thread, +Ticket
+          ]).
+:- use_module(errors).
+:- use_module(store).
+:- use_module(loader).
+:- use_module(packs).
+:- use_module(survey).
+:- autoload(classify, [see_into/3, classify/8]).
+:- autoload(export, [export_program/3]).
+:- autoload(models, [key_models/4]).
+
+/** <module> The one door between Python and Prolog
+
+A request is the text of a goal, which is called with one more argument: the reply. The reply goes back
+in canonical syntax. Whatever the goal does, serve/4 succeeds, so the engine is usable after every error.
+*/
+
+%!  start is det.
+%
+%   Prepare the calling thread to serve. What a knowledge base prints goes to standard error, where it
+%   cannot corrupt a result; it reads an empty input; and halt/1 raises an error instead of ending Python.
+
+start :-
+    set_prolog_flag(debug_on_error, false),
+    set_prolog_gc_thread(false),
+    stream_property(Errors, alias(user_error)),
+    set_stream(Errors, alias(user_output)),
+    set_output(Errors),
+    open_string("", Nothing),
+    set_stream(Nothing, alias(user_input)),
+    set_input(Nothing),
+    create_prolog_flag(pyilp_serving, true, []),
+    '$wrap_predicate'(system:halt(_), pyilp, _, Halt, pyilp_server:guarded_halt(Halt)).
+
+guarded_halt(Halt) :-
+    (   current_prolog_flag(pyilp_serving, true)
+    ->  refuse("it calls halt, which would end the program", [])
+    ;   call(Halt)
+    ).
+
+%!  serve(+Ticket:atom, +Request:text, -Reply:string, -Bulk:string) is det.
+%
+%   Reply is ok(Term), refused(Message, File, Line) or `interrupted`. A goal that answers
+%   bulk(Numbers, Term) has Numbers written to Bulk, which Python reads without parsing terms.
+
+serve(Ticket, Request, Reply, Bulk) :-
+    catch(answer(Ticket, Request, Reply, Bulk), Error, true),
+    (   var(Error)
+    ->  true
+    ;   nb_setval(pyilp_ticket, none),
+        failure(Error, Failure),
+        canonical(Failure, Reply),
+        Bulk = ""
+    ).
+
+answer(Ticket, Request, Reply, Bulk) :-
+    nb_setval(pyilp_ticket, Ticket),
+    term_string(Goal, Request, [module(pyilp_server)]),
+    (   call(Goal, Answer)
+    ->  true
+    ;   functor(Goal, Name, _),
+        refuse("the engine could not answer the request ~w", [Name])
+    ),
+    (   nonvar(Answer), Answer = bulk(Numbers, Term)
+    ->  format(string(Bulk), "~w", [Numbers])
+    ;   Term = Answer,
+        Bulk = ""
+    ),
+    canonical(ok(Term), Reply),
+    nb_setval(pyilp_ticket, none).
+
+canonical(Term, Text) :-
+    format(string(Text), "~W", [Term, [quoted(true), ignore_ops(true), character_escapes(true)]]).
+
+failure(pyilp_interrupt, interrupted) :- !.
+failure(pyilp_refusal(Message, File, Line), refused(Message, File, Line)) :- !.
+failure(Error, refused(Message, '', 0)) :-
+    error_text(Error, Message).
+
+%!  interrupt(+Thread, +Ticket:atom) is det.
+%
+%   Abort the request with this Ticket, if Thread is still serving it.
+
+interrupt(Thread, Ticket) :-
+    thread_signal(Thread, abandon(Ticket)).
+
+abandon(Ticket) :-
+    (   nb_current(pyilp_ticket, Ticket)
+    ->  throw(pyilp_interrupt)
+    ;   true
+    ).

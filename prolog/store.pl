@@ -1,0 +1,197 @@
+:- module(pyilp_store,
+          [ create_store/4,             % +Module, +Limit, +Sandbox, -Done
+            destroy_store/2,            % +Module, -Done
+            store_option/2,             % ?Module, ?Option
+            note/2,                     % +Module, +Note
+            noted/2,                    % ?Module, ?Note
+            take_notes/3,               % +Module, +Pattern, -Notes
+            add_clause/2,               % +Module, +Clause
+            own_predicate/2,            % +Module, ?Indicator
+            is_defined/2,               % +Module, +Indicator
+            predicate_clause/3,         % +Module, +Indicator, -Clause
+            clause_parts/3,             % +Clause, -Head, -Body
+            undefined/3,                % +Module, +Indicators, -Undefined
+            protected/3,                % +Module, +Indicators, -Protected
+            declare/3,                  % +Module, +Indicators, -Done
+            hide_predicates/3,          % +Module, +Indicators, -Done
+            remove_predicate/3,         % +Module, +Indicator, -Done
+            run_user_goal/2,            % +Module, +Goal
+            check_safe/3                % +Module, +Goal, -Done
+          ]).
+:- use_module(errors).
+:- autoload(library(sandbox), [safe_goal/1]).
+
+/** <module> The module that holds one data set
+
+Each data set lives in a module of its own, whose predicates are all dynamic. What pyilp must remember about
+it, such as its declarations and hidden labels, is kept here as notes, out of its rules' sight.
+*/
+
+:- dynamic
+    store_option/2,
+    noted/2.
+
+%!  create_store(+Module, +Limit:integer, +Sandbox:boolean, -Done) is det.
+%
+%   Limit bounds the inferences of a directive.
+
+create_store(Module, Limit, Sandbox, done) :-
+    set_module(Module:class(temporary)),
+    set_module(Module:base(system)),
+    op(200, fy, Module:[+-, #]),
+    assertz(store_option(Module, limit(Limit))),
+    assertz(store_option(Module, sandbox(Sandbox))).
+
+%!  destroy_store(+Module, -Done) is det.
+%
+%   Release the module's memory, and that of the stores that were made for it.
+
+destroy_store(Module, done) :-
+    forall(noted(Module, companion(Other)), destroy_store(Other, _)),
+    abolish_module_tables(Module),
+    retractall(noted(Module, _)),
+    retractall(store_option(Module, _)),
+    retractall(system:'$load_context_file'(_, Module, _)),
+    forall(own_predicate(Module, Name/Arity),
+           ( functor(Head, Name, Arity), catch(retractall(Module:Head), _, true) )),
+    garbage_collect_clauses,
+    '$destroy_module'(Module),
+    garbage_collect_atoms.
+
+%!  note(+Module, +Note) is det.
+%!  noted(?Module, ?Note) is nondet.
+%!  take_notes(+Module, +Pattern, -Notes:list) is det.
+%
+%   Remember, recall and remove what is known about a store.
+
+note(Module, Note) :-
+    assertz(noted(Module, Note)).
+
+take_notes(Module, Pattern, Notes) :-
+    findall(Pattern, retract(noted(Module, Pattern)), Notes).
+
+%!  add_clause(+Module, +Clause) is det.
+%
+%   As in a consulted file, a definition of the user's own wins over an imported one.
+
+add_clause(Module, Clause) :-
+    catch(assertz(Module:Clause),
+          error(permission_error(Action, Type, Culprit), Context),
+          override_import(Module, Clause, error(permission_error(Action, Type, Culprit), Context))).
+
+override_import(Module, Clause, Error) :-
+    clause_parts(Clause, Head, _),
+    (   predicate_property(Module:Head, imported_from(Library)),
+        Library \== system
+    ->  functor(Head, Name, Arity),
+        abolish(Module:Name/Arity),
+        assertz(Module:Clause)
+    ;   throw(Error)
+    ).
+
+%!  own_predicate(+Module, ?Indicator) is nondet.
+%
+%   The data set defines this predicate itself.
+
+own_predicate(Module, Name/Arity) :-
+    current_predicate(Module:Name/Arity),
+    \+ sub_atom(Name, 0, _, _, $),
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, implementation_module(Module)).
+
+%!  is_defined(+Module, +Indicator) is semidet.
+%
+%   The data set, Prolog or a library defines this predicate.
+
+is_defined(Module, Name/Arity) :-
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, visible).
+
+%!  predicate_clause(+Module, +Indicator, -Clause) is nondet.
+
+predicate_clause(Module, Name/Arity, Clause) :-
+    functor(Head, Name, Arity),
+    (   predicate_property(Module:Head, ssu)
+    ->  rule(Module:Head, Qualified),
+        strip_module(Qualified, _, Clause)
+    ;   clause(Module:Head, Body),
+        (   Body == true
+        ->  Clause = Head
+        ;   Clause = (Head :- Body)
+        )
+    ).
+
+%!  clause_parts(+Clause, -Head, -Body) is det.
+
+clause_parts((Head :- Body), Head, Body) :- !.
+clause_parts((Head, Guard => Body), Head, (Guard, Body)) :- !.
+clause_parts((Head => Body), Head, Body) :- !.
+clause_parts(Head, Head, true).
+
+%!  undefined(+Module, +Indicators:list, -Undefined:list) is det.
+
+undefined(Module, Indicators, Undefined) :-
+    findall(Indicator, ( '$member'(Indicator, Indicators), \+ is_defined(Module, Indicator) ), Undefined).
+
+%!  protected(+Module, +Indicators:list, -Protected:list) is det.
+%
+%   A program may redefine any of Prolog's predicates but these.
+
+protected(_, Indicators, Protected) :-
+    findall(Name/Arity,
+            ( '$member'(Name/Arity, Indicators),
+              current_predicate(system:Name/Arity),
+              functor(Head, Name, Arity),
+              predicate_property(system:Head, iso)
+            ),
+            Protected).
+
+%!  declare(+Module, +Indicators:list, -Done) is det.
+%
+%   Make predicates without clauses fail, instead of raising an error.
+
+declare(Module, Indicators, done) :-
+    dynamic(Module:Indicators).
+
+%!  hide_predicates(+Module, +Indicators:list, -Done) is det.
+%
+%   Move the label predicates' clauses out of the module, so that no rule can see them.
+
+hide_predicates(Module, Indicators, done) :-
+    forall(( '$member'(Name/Arity, Indicators), own_predicate(Module, Name/Arity) ),
+           ( forall(predicate_clause(Module, Name/Arity, Clause), note(Module, hidden(Clause))),
+             note(Module, label_predicate(Name/Arity)),
+             functor(Head, Name, Arity),
+             retractall(Module:Head)
+           )),
+    abolish_module_tables(Module).
+
+%!  remove_predicate(+Module, +Indicator, -Done) is det.
+
+remove_predicate(Module, Name/Arity, done) :-
+    functor(Head, Name, Arity),
+    retractall(Module:Head),
+    current_prolog_flag(iso, Iso),
+    % Only in ISO mode does abolish/1 forget that a predicate was dynamic.
+    setup_call_cleanup(set_prolog_flag(iso, true), abolish(Module:Name/Arity), set_prolog_flag(iso, Iso)).
+
+%!  run_user_goal(+Module, +Goal) is semidet.
+%
+%   Run a goal from the user's files once, within the store's limit and its sandbox.
+
+run_user_goal(Module, Goal) :-
+    check_safe(Module, Goal, _),
+    store_option(Module, limit(Limit)),
+    within_limit(Limit, Module:Goal).
+
+%!  check_safe(+Module, +Goal, -Done) is det.
+%
+%   In a sandboxed store, raise an error unless all that Goal could call is safe.
+
+check_safe(Module, Goal, done) :-
+    (   store_option(Module, sandbox(true))
+    ->  setup_call_cleanup('$set_source_module'(Old, Module),
+                           safe_goal(Module:Goal),
+                           '$set_source_module'(Old))
+    ;   true
+    ).

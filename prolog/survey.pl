@@ -1,0 +1,174 @@
+:- module(pyilp_survey,
+          [ solutions/4,                % +Module, +Template, +Goal, -Solutions
+            predicates/2,               % +Module, -Predicates
+            has_models/2,               % +Module, -Answer
+            call_graph/2,               % +Module, -Calls
+            natures/3,                  % +Module, +Indicators, -Natures
+            other_values/4              % +Module, +Places, +Known, -Values
+          ]).
+:- use_module(store).
+:- autoload(goals, [calls/3]).
+
+/** <module> Questions about a loaded knowledge base
+*/
+
+%!  solutions(+Module, +Template, +Goal, -Solutions:list) is det.
+%
+%   As findall/3, within the store's limit and its sandbox.
+
+solutions(Module, Template, Goal, Solutions) :-
+    run_user_goal(Module, findall(Template, Goal, Solutions)).
+
+%!  predicates(+Module, -Predicates:list) is det.
+%
+%   Predicates holds predicate(Name, Arity, Facts, Rules) for each one of the data set's own.
+
+predicates(Module, Sorted) :-
+    findall(predicate(Name, Arity, Facts, Rules),
+            ( own_predicate(Module, Name/Arity),
+              functor(Head, Name, Arity),
+              predicate_property(Module:Head, number_of_clauses(Clauses)),
+              predicate_property(Module:Head, number_of_rules(Rules)),
+              Facts is Clauses-Rules
+            ),
+            Predicates),
+    sort(Predicates, Sorted).
+
+%!  has_models(+Module, -Answer:boolean) is det.
+
+has_models(Module, Answer) :-
+    (   noted(Module, companion(_)) -> Answer = true ; Answer = false ).
+
+%!  call_graph(+Module, -Calls:list) is det.
+%
+%   Calls holds Caller-Callee for each predicate that a rule calls.
+
+call_graph(Module, Calls) :-
+    findall(Caller-Callee, ( calls(Module, Caller, Callee), Callee = _/_ ), Found),
+    sort(Found, Calls).
+
+%!  natures(+Module, +Indicators:list, -Natures:list) is det.
+%
+%   The nature of a predicate says whether the constants in its calls can be collected in one pass:
+%
+%     - `relation`: it gives the same finite, ground answers however it is called
+%     - `equality`: it says that its two arguments are the same
+%     - `>=`, `=<`, `>` or `<`: it compares two numbers in that way
+%     - `other`: anything else
+
+natures(Module, Indicators, Natures) :-
+    findall(Nature, ( '$member'(Indicator, Indicators), once(nature(Module, Indicator, Nature)) ), Natures).
+
+nature(_, Name/2, equality) :-
+    memberchk(Name, [=, ==]).
+nature(_, Name/2, Name) :-
+    memberchk(Name, [>=, =<, >, <]).
+nature(Module, Indicator, relation) :-
+    is_relation(Module, [], Indicator).
+nature(Module, Name/2, equality) :-
+    own_predicate(Module, Name/2),
+    findall(Clause, predicate_clause(Module, Name/2, Clause), [Clause]),
+    Head =.. [Name, X, Y],
+    Same =.. [Name, X, X],
+    '$member'(Form, [Same, (Same :- !), (Head :- X = Y), (Head :- X == Y), (Head :- Y = X), (Head :- Y == X)]),
+    Clause =@= Form.
+nature(Module, Name/2, Comparison) :-
+    own_predicate(Module, Name/2),
+    only_compares(Module, Name/2),
+    '$member'(Comparison, [>=, =<, >, <]),
+    forall(( sample(X), sample(Y) ), agrees(Module:Name, Comparison, X, Y)).
+nature(_, _, other).
+
+is_relation(Module, Callers, Name/Arity) :-
+    own_predicate(Module, Name/Arity),
+    \+ memberchk(Name/Arity, Callers),
+    \+ noted(Module, tabled(Name/Arity, _)),
+    functor(Head, Name, Arity),
+    \+ predicate_property(Module:Head, ssu),
+    (   predicate_property(Module:Head, number_of_rules(0))
+    ->  \+ ( call(Module:Head), \+ ground(Head) )
+    ;   \+ ( clause(Module:Head, Body),
+             \+ binds_all(Body, Module, [Name/Arity|Callers], Head)
+           )
+    ).
+
+%   Every way through Body calls only relations, and these bind all of Head's variables.
+
+binds_all(Body, Module, Callers, Head) :-
+    forall(way_through(Body, Literals, []),
+           ( forall('$member'(Literal, Literals),
+                    ( callable(Literal),
+                      functor(Literal, Name, Arity),
+                      is_relation(Module, Callers, Name/Arity)
+                    )),
+             term_variables(Literals, Bound),
+             term_variables(Literals-Head, Bound)
+           )).
+
+way_through(Goal, Literals, Rest) :-
+    (   Goal == true
+    ->  Literals = Rest
+    ;   subsumes_term((_, _), Goal)
+    ->  Goal = (First, Second),
+        way_through(First, Literals, Middle),
+        way_through(Second, Middle, Rest)
+    ;   subsumes_term((_ ; _), Goal)
+    ->  arg(_, Goal, Branch),
+        way_through(Branch, Literals, Rest)
+    ;   Literals = [Goal|Rest]
+    ).
+
+%   The clauses hold nothing but type tests and comparisons of the two arguments, so a few samples show all.
+
+only_compares(Module, Name/2) :-
+    functor(Head, Name, 2),
+    forall(clause(Module:Head, Body),
+           ( \+ ( arg(_, Head, Argument), nonvar(Argument) ), plain_comparison(Body) )).
+
+plain_comparison(Goal) :-
+    callable(Goal),
+    Goal =.. [Name|Arguments],
+    (   memberchk(Name, [',', ;, ->, \+, not, !, true])
+    ->  forall('$member'(Argument, Arguments), plain_comparison(Argument))
+    ;   memberchk(Name, [number, float, integer, var, nonvar, ground, >=, =<, >, <, =:=, =, ==]),
+        \+ ( '$member'(Argument, Arguments), nonvar(Argument) )
+    ).
+
+sample(Number) :-
+    '$member'(Number, [-2, -0.5, 0, 1.5, 3]).
+
+agrees(Predicate, Comparison, X, Y) :-
+    (   catch(call(Predicate, X, Y), error(_, _), fail)
+    ->  call(Comparison, X, Y)
+    ;   \+ call(Comparison, X, Y)
+    ).
+
+%!  other_values(+Module, +Places:list, +Known:list, -Values:list) is det.
+%
+%   A place is Value-Goal. Values holds, for each place, found(Count, Others): the number of Known values that
+%   occur there, and the others in standard order.
+
+other_values(Module, Places, Known, Values) :-
+    sort(Known, Sorted),
+    findall(found(Count, Others),
+            ( '$member'(Value-Goal, Places),
+              findall(Value, Module:Goal, All),
+              sort(All, Distinct),
+              subtract_sorted(Distinct, Sorted, Others),
+              length(Distinct, Total),
+              length(Others, Unknown),
+              Count is Total-Unknown
+            ),
+            Values).
+
+subtract_sorted([], _, []).
+subtract_sorted([Item|Items], Known, Rest) :-
+    (   Known = [First|Later]
+    ->  compare(Order, Item, First),
+        subtract_step(Order, Item, Items, First, Later, Rest)
+    ;   Rest = [Item|Items]
+    ).
+
+subtract_step(<, Item, Items, First, Later, [Item|Rest]) :- subtract_sorted(Items, [First|Later], Rest).
+subtract_step(=, _, Items, _, Later, Rest) :- subtract_sorted(Items, Later, Rest).
+subtract_step(>, Item, Items, _, Later, Rest) :- subtract_sorted([Item|Items], Later, Rest).

@@ -1,0 +1,147 @@
+import json
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pyilp.cli.data import load_data
+from pyilp.cli.options import data_argument, jobs_option, json_option, reading_options, seed_option
+from pyilp.files import check_outputs, write_text
+from pyilp.progress import progress
+
+if TYPE_CHECKING:
+    from pyilp.data.dataset import Dataset
+
+
+@click.command("learn")
+@data_argument
+@click.option(
+    "--filter",
+    "filter_name",
+    default="none",
+    show_default=True,
+    metavar="F",
+    help="Filter the examples first.",
+)
+@click.option(
+    "--relabel", is_flag=True, help="Correct the labels that the filter flags, instead of dropping them."
+)
+@click.option("--learner", default="tilde", show_default=True, metavar="L", help="tilde, rules or forest.")
+@click.option("-o", "--output", metavar="FILE", help="Write the model as a Prolog program.")
+@click.option(
+    "--name", default="predicted", show_default=True, help="The predicate that the program defines."
+)
+@click.option("--graphviz", metavar="FILE", help="Write the tree in the DOT language.")
+@click.option("--heuristic", type=click.Choice(["gainratio", "gain"]), help="How Tilde scores a test.")
+@click.option(
+    "--minimal-cases", type=click.IntRange(min=1), metavar="N", help="Examples that each branch needs."
+)
+@click.option("--max-depth", type=click.IntRange(min=0), metavar="N", help="The most tests on a path.")
+@click.option(
+    "--confidence-level", type=click.FloatRange(0, 1, True, True), metavar="P", help="Lower prunes more."
+)
+@click.option("--prune/--no-prune", default=None, help="Whether to prune the tree.")
+@json_option
+@seed_option
+@jobs_option()
+@reading_options
+def command(
+    path: str,
+    filter_name: str,
+    relabel: bool,
+    learner: str,
+    output: str | None,
+    name: str,
+    graphviz: str | None,
+    as_json: bool,
+    seed: int,
+    jobs: int,
+    reading: dict[str, Any],
+    **settings: Any,
+) -> None:
+    """Learn a model from DATA, print it, and write it as a Prolog program.
+
+    Tilde's settings default to those that DATA declares, and then to ACE's.
+    """
+    if relabel and filter_name == "none":
+        raise click.UsageError("--relabel needs a filter, such as --filter auto.")
+    data = load_data(path, reading)
+    check_outputs([output, graphviz], data.files)
+
+    from dataclasses import replace
+
+    from pyilp.checks.leaks import warn_of_leaks
+    from pyilp.checks.single_leaf import why_single_leaf
+    from pyilp.learners.model import fit_tree
+
+    data.settings = replace(
+        data.settings, **{key: value for key, value in settings.items() if value is not None}
+    )
+    warn_of_leaks(data)
+    X, y, flagged = data.examples, data.labels, 0
+    if filter_name != "none":
+        X, y, flagged = _filtered(data, filter_name, learner, relabel, seed, jobs)
+    if learner == "tilde":
+        with progress("Growing", len(X), "examples") as advance:
+            model: Any = fit_tree(X, y, data.settings, n_jobs=jobs, advance=advance)
+        nodes, estimate = model.tree.n_nodes, model.tree.error_estimate
+        if not nodes:
+            click.echo(f"note: {why_single_leaf(X, y, data.settings)}", err=True)
+    else:
+        model = _other_learner(learner, graphviz, seed, jobs).fit(X, y)
+        nodes, estimate = model.n_nodes_, getattr(model, "error_estimate_", None)
+
+    if output is not None:
+        write_text(output, model.to_prolog(name))
+    if graphviz is not None:
+        write_text(graphviz, model.to_graphviz())
+    right = int((model.predict(X) == y).sum())
+    result = {
+        "examples": len(data),
+        "removed": len(data) - len(X),
+        "relabelled": flagged if relabel else 0,
+        "nodes": nodes,
+        "training_accuracy": right / len(X),
+        "error_estimate": estimate,
+    }
+    click.echo(json.dumps(result) if as_json else f"{model.to_text()}\n\n{_summary(result, right, len(X))}")
+
+
+def _filtered(
+    data: "Dataset", name: str, learner: str, relabel: bool, seed: int, jobs: int
+) -> tuple[Any, Any, int]:
+    from pyilp.auditing.naming import named_filter
+    from pyilp.methods import make_learner
+
+    voter = make_learner(learner, seed=seed, n_jobs=jobs)
+    chosen = named_filter(name, voter, seed=seed, action="relabel" if relabel else "drop", n_jobs=jobs)
+    if chosen is None or not len(data):
+        return data.examples, data.labels, 0
+    with progress("Filtering", None, "fits") as advance:
+        X, y = chosen.fit_resample(data.examples, data.labels, progress=advance)
+    return X, y, int(chosen.flagged_.sum())
+
+
+def _other_learner(name: str, graphviz: str | None, seed: int, jobs: int) -> Any:
+    from pyilp.methods import make_learner
+
+    learner = make_learner(name, seed=seed, n_jobs=jobs)
+    if not hasattr(learner, "to_prolog"):
+        raise click.UsageError(f"the learner {name} has no Prolog form. It is for evaluate and study.")
+    if graphviz is not None and not hasattr(learner, "to_graphviz"):
+        raise click.UsageError(f"the learner {name} is no single tree, so leave out --graphviz.")
+    return learner
+
+
+def _summary(result: dict[str, Any], right: int, trained_on: int) -> str:
+    examples = f"Examples: {result['examples']}"
+    examples += "".join(
+        f", {result[kind]} {kind} by the filter" for kind in ("removed", "relabelled") if result[kind]
+    )
+    lines = [
+        examples,
+        f"Nodes: {result['nodes']}",
+        f"Training accuracy: {right}/{trained_on} = {right / trained_on:.4f}",
+    ]
+    if result["error_estimate"] is not None:
+        lines.append(f"C4.5 error estimate: {result['error_estimate']:.15g}")
+    return "\n".join(lines)

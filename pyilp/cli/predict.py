@@ -1,0 +1,36 @@
+from typing import Any
+
+import click
+
+from pyilp.cli.options import data_argument, reading_options
+
+
+@click.command("predict")
+@click.argument("model_path", metavar="MODEL")
+@data_argument
+@click.option("-o", "--output", metavar="FILE", help="Write the CSV here, not to stdout.")
+@reading_options
+def command(model_path: str, path: str, output: str | None, reading: dict[str, Any]) -> None:
+    """Classify the examples of DATA, labelled or not, with a model that learn or audit wrote.
+
+    The result is a CSV table: example, predicted, and the label that the example has, if any.
+    """
+    from pyilp.data.loading import load_like
+    from pyilp.errors import InputError
+    from pyilp.files import check_outputs, csv_text, write_text
+    from pyilp.learners.model_file import read_model_file
+
+    model = read_model_file(model_path)
+    data = load_like(path, model.schema, **reading)
+    check_outputs([output], [model_path, *data.files])
+    if not len(data.keys):
+        raise InputError(
+            "found no examples to classify. Give each a label fact, with ? for its class.", data.place
+        )
+    labels = dict(zip(data.labelled.tolist(), data.labels.tolist(), strict=True))
+    rows = [(data.ids[i], predicted, labels.get(i, "")) for i, predicted in enumerate(model.predict(data))]
+    text = csv_text(["example", "predicted", "label"], rows)
+    if output is None:
+        click.echo(text, nl=False)
+    else:
+        write_text(output, text)

@@ -1,0 +1,36 @@
+"""Sets of examples as Python integers: bit i stands for the example at position i."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Positions = NDArray[np.intp]
+
+
+def from_mask(mask: NDArray[np.bool_]) -> int:
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
+
+def from_positions(positions: Positions, width: int) -> int:
+    mask = np.zeros(width, dtype=np.bool_)
+    mask[positions] = True
+    return from_mask(mask)
+
+
+def to_mask(bits: int, width: int) -> NDArray[np.bool_]:
+    packed = np.frombuffer(bits.to_bytes((width + 7) // 8, "little"), dtype=np.uint8)
+    return np.unpackbits(packed, count=width, bitorder="little").view(np.bool_)
+
+
+def to_positions(bits: int) -> Positions:
+    return to_mask(bits, bits.bit_length()).nonzero()[0]
+
+
+def to_matrix(bitsets: Sequence[int], width: int) -> NDArray[np.bool_]:
+    """A row per bitset."""
+    size = (width + 7) // 8
+    packed = np.frombuffer(b"".join([bits.to_bytes(size, "little") for bits in bitsets]), dtype=np.uint8)
+    return np.unpackbits(packed.reshape(len(bitsets), size), axis=1, count=width, bitorder="little").view(
+        np.bool_
+    )

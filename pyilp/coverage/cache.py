@@ -1,0 +1,249 @@
+"""Which examples does a test cover? Prolog answers each such question once, whatever the labels and folds."""
+
+import threading
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pyilp.coverage.bitsets import Positions, from_mask, to_positions
+from pyilp.coverage.entry import Entry
+from pyilp.coverage.menu import Menu, make_menu
+from pyilp.coverage.packs import Question, Trouble, answer
+from pyilp.coverage.trouble import TroubleLog
+from pyilp.data.dataset import Dataset
+from pyilp.language.query import Context, Query
+from pyilp.language.refinements import Refinement, Test
+
+MEMORY_LIMIT = 400 * 2**20
+"""Bytes per data set. A cache that outgrows this starts afresh, which costs time and changes no result."""
+
+WIDE = 8192
+"""In a frame wider than this, a small node moves to a frame of its own, where its bitsets are short."""
+
+NARROWING = 16
+"""A node is small if it has no more than this fraction's inverse of the frame's examples."""
+
+_creating = threading.Lock()
+
+
+def coverage_of(data: Dataset) -> "Frame":
+    """The frame of all the data set's examples. Positions in it are those of `Examples.indices`."""
+    if data.cache is None:
+        with _creating:
+            data.cache = data.cache or Frame(Cache(data.proxy()), np.arange(len(data.keys)))
+    return data.cache
+
+
+class Cache:
+    """What the frames of one data set share."""
+
+    def __init__(self, data: Dataset):
+        self.data = data
+        self.lock = threading.RLock()
+        self.troubles = TroubleLog(data)
+        self.memory_limit = MEMORY_LIMIT
+        self.size = 0
+        self.frames: set[Frame] = set()
+        self.queries: dict[object, Query] = {}
+
+    def root_query(self, key_types: Sequence[object], start: tuple[Test, ...]) -> Query:
+        """The query that a tree starts from, which may have been learned on another data set."""
+        query = self.queries.get(key := (*key_types,))
+        if query is None:
+            query = self.queries[key] = Query(key_types)  # type: ignore[arg-type]
+        for test in start:
+            query = self.extend(query, test)
+        return query
+
+    def extend(self, query: Query, test: Test) -> Query:
+        """As `Query.extend`, but the same object each time, so that its menu is found again."""
+        child = self.queries.get((query, test))
+        if child is None:
+            child = self.queries[query, test] = query.extend(test)
+            self.size += 300 if child is query else 3000
+        return child
+
+    def make_room(self, frame: "Frame") -> None:
+        if self.size > self.memory_limit:
+            for each in self.frames:
+                each.forget()
+            self.frames, self.queries, self.size = set(), {}, 0
+            self.data.language.forget()
+        self.frames.add(frame)
+
+
+class Frame:
+    """The cache for some of a data set's examples. Bit i of a bitset is the example `indices[i]`."""
+
+    def __init__(self, cache: Cache, indices: Positions):
+        self.cache = cache
+        self.indices = indices
+        self.width = len(indices)
+        self._keys = cache.data.keys[indices]
+        self.forget()
+
+    def forget(self) -> None:
+        self._entries: dict[Context, dict[str, Entry]] = {}
+        self._menus: dict[Query, Menu] = {}
+        self._narrower: dict[int, Frame] = {}
+        self._asked: dict[tuple[Query, Refinement], Entry] = {}
+
+    def root_query(self) -> Query:
+        language = self.cache.data.language
+        return self.cache.root_query(language.key_types, language.start)
+
+    def narrowed(self, examples: int) -> "Frame":
+        with self.cache.lock:
+            self.cache.make_room(self)
+            if examples not in self._narrower:
+                self._narrower[examples] = Frame(self.cache, self.indices[to_positions(examples)])
+                self.cache.size += 1000 + self.width // 8 + 16 * examples.bit_count()
+            return self._narrower[examples]
+
+    def menu(self, query: Query, examples: int, parent: Menu | None = None, threads: int = 1) -> Menu:
+        """The query's candidates, on at least `examples`, which must all satisfy it.
+
+        `parent` is the menu of a shorter query. A test that failed there need not be tried here.
+        """
+        menu = self._menus.get(query)
+        if menu is not None and examples & menu.known == examples:
+            return menu
+        with self.cache.lock:
+            self.cache.make_room(self)
+            if menu is None:
+                refinements = self.cache.data.language.refinements(query)
+                generated = [refinement for refinement in refinements if refinement.generator]
+                entries = self._entries_of(query, (r for r in refinements if not r.generator))
+            else:
+                generated, entries = menu.generated, menu.entries
+                examples |= menu.known
+                self.cache.size -= menu.size
+            self._fill(query, entries, examples, parent, threads)
+            menu = self._menus[query] = make_menu(examples, entries, generated)
+            self.cache.size += menu.size
+            return menu
+
+    def generated_menu(
+        self, query: Query, refinements: list[Refinement], examples: int, threads: int = 1
+    ) -> Menu:
+        """The candidates whose constants come from running generators on `examples`."""
+        with self.cache.lock:
+            self.cache.make_room(self)
+            ready: list[Refinement] = []
+            while refinements:
+                instances = self._generate(query, refinements, examples, threads)
+                ready += [refinement for refinement in instances if not refinement.generator]
+                refinements = [refinement for refinement in instances if refinement.generator]
+            entries = self._entries_of(query, ready)
+            self._fill(query, entries, examples, None, threads)
+            return make_menu(examples, entries, [])
+
+    def covered(self, query: Query, test: Test, examples: int) -> int:
+        """Those of `examples`, which must all satisfy the query, on which the test succeeds."""
+        refinement, constants, threshold = test
+        entry = self._asked.get((query, refinement))
+        if entry is None or examples & entry.known != examples:
+            with self.cache.lock:
+                entry = self._entry_on(query, refinement, 0)
+                if examples & entry.known != examples:
+                    # Ask for this one test, as the written program will.
+                    single = refinement.instantiate(refinement.slots, constants) if constants else refinement
+                    entry, constants = self._entry_on(query, single or refinement, examples), ()
+        comparison = refinement.comparison
+        if comparison is None or threshold is None:
+            return entry.covers.get(constants, 0) & examples
+        if constants not in entry.extremes:
+            return 0
+        values = entry.extremes[constants][int(comparison.upward)]
+        bound = -threshold if comparison.upward else threshold
+        return from_mask(values < bound if comparison.strict else values <= bound) & examples
+
+    def _entry_on(self, query: Query, refinement: Refinement, examples: int) -> Entry:
+        self.cache.make_room(self)
+        entry = self._asked.get((query, refinement))
+        if entry is None:
+            entry = self._asked[query, refinement] = self._entries_of(query, [refinement])[refinement]
+            self.cache.size += 200
+        self._fill(query, {refinement: entry}, examples, None, 1)
+        return entry
+
+    def _generate(
+        self, query: Query, sources: list[Refinement], examples: int, threads: int
+    ) -> list[Refinement]:
+        plain = [r.generating[1] for r in sources if r.generator and not r.generator.is_limited]
+        entries = self._entries_of(query, plain)
+        self._fill(query, entries, examples, None, threads)
+        instances = []
+        for source in sources:
+            slots, collecting = source.generating
+            assert source.generator is not None
+            asked = _first(examples, source.generator.max_examples)
+            entry = entries.get(collecting) or self._entry_on(query, collecting, asked)
+            constants = {found[: len(slots)] for found, cover in entry.covers.items() if cover & asked}
+            instances += [found for texts in sorted(constants) if (found := source.instantiate(slots, texts))]
+        return instances
+
+    def _entries_of(self, query: Query, refinements: Iterable[Refinement]) -> dict[Refinement, Entry]:
+        entries = {}
+        by_inputs: dict[tuple[str, ...], dict[str, Entry]] = {}
+        for refinement in refinements:
+            shapes = by_inputs.get(refinement.inputs)
+            if shapes is None:
+                shapes = by_inputs[refinement.inputs] = self._entries.setdefault(
+                    query.context(refinement.inputs), {}
+                )
+            name = (
+                refinement.shape
+                if refinement.max_answers is None
+                else f"{refinement.max_answers}{refinement.shape}"
+            )
+            entry = shapes.get(name)
+            if entry is None:
+                entry = shapes[name] = Entry()
+            entries[refinement] = entry
+        return entries
+
+    def _fill(
+        self, query: Query, entries: dict[Refinement, Entry], examples: int, parent: Menu | None, threads: int
+    ) -> None:
+        earlier = parent.entries if parent else {}
+        questions: dict[Entry, Question] = {}
+        for refinement, entry in entries.items():
+            missing = examples & ~entry.known if entry.known else examples
+            if not missing or entry in questions:
+                continue
+            before = earlier.get(refinement)
+            if before is not None and not before.succeeds & missing and before.known & missing == missing:
+                entry.known |= missing
+            else:
+                questions[entry] = Question(query.context(refinement.inputs), refinement, entry, missing)
+        for measuring in (False, True) if questions else ():
+            self._ask(
+                [q for q in questions.values() if (q.refinement.comparison is not None) == measuring], threads
+            )
+
+    def _ask(self, questions: list[Question], threads: int) -> None:
+        """A pack that loops or throws is taken apart, because a limit or an error belongs to one test."""
+        while questions:
+            try:
+                self.cache.size += answer(self.cache.data, self._keys, questions, threads)
+                return
+            except Trouble as trouble:
+                example = 1 << trouble.position
+                involved = [q._replace(examples=example) for q in questions if q.examples & example]
+                if len(questions) == 1:
+                    self.cache.troubles.report(
+                        questions[0], int(self.indices[trouble.position]), trouble.cause
+                    )
+                    questions[0].entry.known |= example
+                for half in (involved[: len(involved) // 2], involved[len(involved) // 2 :]):
+                    self._ask(half if len(questions) > 1 else [], 1)
+            questions = [
+                q._replace(examples=left) for q in questions if (left := q.examples & ~q.entry.known)
+            ]
+
+
+def _first(examples: int, count: int | None) -> int:
+    if count is None or examples.bit_count() <= count:
+        return examples
+    return examples & ((1 << int(to_positions(examples)[count])) - 1)

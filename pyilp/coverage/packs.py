@@ -1,0 +1,167 @@
+"""Asks Prolog for the entries that the cache lacks, all in one call, and files the answers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.coverage.bitsets import Positions, from_positions, to_positions
+from pyilp.coverage.entry import Entry
+from pyilp.data.dataset import Dataset
+from pyilp.engine.session import plain_message
+from pyilp.language.query import Context
+from pyilp.language.refinements import Constants, Refinement
+from pyilp.language.terms import Term, arguments, indicator
+from pyilp.language.writing import format_term
+
+_THREADED_FROM = 200_000
+"""Examples times tests. Below this, starting threads would cost more than they save."""
+
+_MAX_CELLS = 4_000_000
+"""Examples times tests in one call, which bounds the memory of the reply."""
+
+_NO_BRACKETS = str.maketrans("[],", "   ")
+
+
+class Question(NamedTuple):
+    context: Context
+    refinement: Refinement
+    entry: Entry
+    examples: int
+
+
+class Trouble(Exception):
+    """A pack looped or threw on the example at `position`."""
+
+    def __init__(self, position: int, cause: str):
+        self.position, self.cause = position, cause
+
+
+def answer(data: Dataset, keys: NDArray[np.object_], questions: Sequence[Question], threads: int) -> int:
+    """Fill in the questions' entries, which all have comparisons or all have none. Returns the bytes added.
+
+    `keys` holds the Prolog text of the example at each position.
+    """
+    groups = _group(questions)
+    cells = sum(examples.bit_count() * sum(map(len, packs)) for examples, packs in groups.items())
+    everyone = 0
+    for examples in groups:
+        everyone |= examples
+    if cells > _MAX_CELLS and everyone.bit_count() > 1:
+        lower = everyone & ((1 << int(to_positions(everyone)[everyone.bit_count() // 2])) - 1)
+        halves = [[q._replace(examples=q.examples & half) for q in questions] for half in (lower, ~lower)]
+        return sum(answer(data, keys, [q for q in half if q.examples], threads) for half in halves)
+
+    asked: list[Question] = []
+    texts, orders = [], []
+    for examples, packs in groups.items():
+        orders.append(to_positions(examples))
+        pack_texts = ",".join([_pack_text(pack, asked, examples) for pack in packs])
+        texts.append(f"group([{','.join(keys[orders[-1]].tolist())}],[{pack_texts}])")
+    order = orders[0] if len(orders) == 1 else np.concatenate(orders)
+    measuring = questions[0].refinement.comparison is not None
+    reply, bulk = data.store.ask_bulk(
+        "cover",
+        data.store.safety.inference_limit,
+        threads if cells >= _THREADED_FROM else 1,
+        data.target.key_pattern,
+        "[0,0]" if measuring else "0",
+        f"[{','.join(texts)}]",
+    )
+    if indicator(reply) == ("trouble", 2):
+        position, cause = arguments(reply)
+        raise Trouble(int(order[int(str(position))]), plain_message(cause))
+    added = (_file_extremes if measuring else _file_covers)(_Hits(reply, bulk, order, asked), len(keys))
+    for question in asked:
+        entry = question.entry
+        entry.known = entry.known | question.examples if entry.known else question.examples
+    return added + len(asked) * (400 + len(keys) // 8)
+
+
+def _group(questions: Sequence[Question]) -> dict[int, list[list[Question]]]:
+    """A pack per query, run on all examples that any of its tests lacks."""
+    packs: dict[tuple[str, ...], list[Question]] = {}
+    for question in questions:
+        packs.setdefault(question.context.parts, []).append(question)
+    groups: dict[int, list[list[Question]]] = {}
+    for pack in packs.values():
+        examples = pack[0].examples
+        for question in pack:
+            if question.examples != examples:
+                examples |= question.examples
+        groups.setdefault(examples, []).append(pack)
+    return groups
+
+
+def _pack_text(pack: list[Question], asked: list[Question], examples: int) -> str:
+    query = pack[0].context.goal()
+    tests = []
+    for context, refinement, entry, _ in pack:
+        asked.append(Question(context, refinement, entry, examples))
+        kind = "measure" if refinement.comparison else "collect" if refinement.slots else "flag"
+        tests.append(f"{kind}({len(asked)},{refinement.shape.format(*context.inputs)})")
+    limit = pack[0].refinement.max_answers
+    if limit is not None:
+        return f"first_answers({limit},({query}),{tests[0]})"
+    return f"pack(({query}),[{','.join(tests)}])"
+
+
+class _Hits:
+    """A reply as arrays: each hit's row in `rows`, its example's position, and its value if it was measured."""
+
+    def __init__(self, reply: Term, bulk: str, order: Positions, asked: list[Question]):
+        measuring = asked[0].refinement.comparison is not None
+        numbers = np.fromstring(bulk.translate(_NO_BRACKETS), dtype=float if measuring else np.intp, sep=" ")
+        codes = numbers[::2].astype(np.intp) if measuring else numbers
+        self.rows: list[tuple[Entry, Constants]] = [(question.entry, ()) for question in asked]
+        start = 0
+        for table in arguments(reply):
+            length, found = arguments(table)
+            assert isinstance(length, int)
+            if arguments(found):
+                # Code -1 is the table's first entry, so its rows come after those that there are.
+                part = codes[start : start + length]
+                part[part < 0] = len(self.rows) - part[part < 0]
+                for _, number, constants in sorted(map(arguments, arguments(found)), reverse=True):
+                    texts = tuple([format_term(constant) for constant in arguments(constants)])
+                    self.rows.append((asked[int(str(number)) - 1].entry, texts))
+            start += length
+        hit = codes.nonzero()[0]
+        # Before the n-th hit come n hits, and a zero for each example that has started.
+        self.positions = order[hit - np.arange(1, len(hit) + 1)]
+        self.row_numbers = codes[hit] - 1
+        self.values = numbers[1::2][hit] if measuring else numbers[:0]
+
+
+def _file_covers(hits: _Hits, width: int) -> int:
+    size = (width + 7) // 8
+    packed = np.zeros(len(hits.rows) * size, dtype=np.uint8)
+    cells = hits.row_numbers * size + (hits.positions >> 3)
+    np.bitwise_or.at(packed, cells, (1 << (hits.positions & 7)).astype(np.uint8))
+    data, added = packed.tobytes(), 0
+    for row, (entry, constants) in enumerate(hits.rows):
+        bits = int.from_bytes(data[row * size : (row + 1) * size], "little")
+        if bits:
+            before = entry.covers.get(constants)
+            entry.covers[constants] = bits if before is None else before | bits
+            entry.succeeds = entry.succeeds | bits if entry.succeeds else bits
+            added += (100 + size) * (before is None)
+    return added
+
+
+def _file_extremes(hits: _Hits, width: int) -> int:
+    by_row = np.argsort(hits.row_numbers, kind="stable")
+    bounds = np.searchsorted(hits.row_numbers[by_row], np.arange(len(hits.rows) + 1)).tolist()
+    added = 0
+    for row, (entry, constants) in enumerate(hits.rows):
+        own = by_row[bounds[row] : bounds[row + 1]]
+        if len(own):
+            if constants not in entry.extremes:
+                entry.extremes[constants] = np.full((2, width), np.inf)
+                added += 16 * width
+            positions, values = hits.positions[own], hits.values[own]
+            np.minimum.at(entry.extremes[constants][0], positions, values)
+            np.minimum.at(entry.extremes[constants][1], positions, -values)
+            entry.succeeds |= from_positions(positions, width)
+    return added

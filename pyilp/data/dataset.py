@@ -1,0 +1,179 @@
+"""A loaded task: examples, labels, background knowledge and language, whatever format it came in."""
+
+import threading
+import weakref
+from collections import deque
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.data.examples import Examples
+from pyilp.data.target import Target
+from pyilp.engine.loading import Loader
+from pyilp.engine.store import Safety, Store
+from pyilp.language.bias import Declaration
+from pyilp.language.language import Language
+from pyilp.language.settings import Settings
+
+EXAMPLE_PREDICATE = "pyilp_example"
+"""In an export, this lists the keys."""
+
+
+class _Program:
+    """The facts and rules: in the engine, or as text that is loaded on first use."""
+
+    def __init__(self, safety: Safety, store: Store | None = None, text: str = ""):
+        self.safety = safety
+        self._store, self._text = store, text
+        self._lock = threading.Lock()
+
+    def store(self) -> Store:
+        with self._lock:
+            if self._store is None:
+                store = Store(self.safety)
+                Loader(store).load_text(self._text, "pickled data", "data")
+                self._store, self._text = store, ""
+            return self._store
+
+    def text(self) -> str:
+        return self._text if self._store is None else self._store.export(labels=False)
+
+    def close(self) -> None:
+        self._text = ""
+        self.store().close()
+
+    def __reduce__(self) -> tuple[type, tuple[Safety, None, str]]:
+        return _Program, (self.safety, None, self.text())
+
+
+@dataclass(eq=False, repr=False)
+class Dataset:
+    """Made by `pyilp.load` or `pyilp.from_tables`. Its memory is released by `close`, or when it is collected."""
+
+    name: str
+    program: _Program
+    target: Target
+    language: Language
+    settings: Settings
+    keys: NDArray[np.object_]
+    """Each example's key as Prolog text."""
+    ids: NDArray[np.object_]
+    labelled: NDArray[np.intp]
+    """The positions of the examples to learn from."""
+    labels: NDArray[Any]
+    """The labels of `examples`."""
+    fingerprint: str
+    """A hash of the texts that were read and of the labels: not of names or paths."""
+    declarations: list[Declaration] = field(default_factory=list)
+    """In ACE's language, whatever the input's."""
+    files: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What was inferred or left out, a line each."""
+    schema: dict[str, Any] = field(default_factory=dict)
+    """What it takes to read new data in the same way."""
+    origin: Any = None
+    """For tables, where the labels stand in the input."""
+    table: Any = None
+    label_sources: tuple[tuple[str, int], ...] = ()
+    """The predicates that a label rule is computed from."""
+    encoding: str = "utf-8"
+    cache: Any = field(default=None, init=False)
+
+    @staticmethod
+    def program_in(store: Store) -> _Program:
+        return _Program(store.safety, store)
+
+    @property
+    def store(self) -> Store:
+        return self.program.store()
+
+    @property
+    def examples(self) -> Examples:
+        """The examples that have a label."""
+        return Examples(self, self.labelled)
+
+    @property
+    def all_examples(self) -> Examples:
+        return Examples(self, np.arange(len(self.keys)))
+
+    @property
+    def classes(self) -> NDArray[Any]:
+        return np.unique(self.labels)
+
+    @property
+    def place(self) -> str:
+        """What a message about the whole data set starts with."""
+        return str(self.files[0]) if len(self.files) == 1 else self.name
+
+    def to_prolog(self) -> str:
+        """The facts and rules as a plain Prolog program, beside which a learned program runs."""
+        keys = [key if self.target.n_keys == 1 else key[len("key(") : -1] for key in self.keys]
+        lines = [
+            self.store.export(labels=True),
+            "% The examples.",
+            f":- dynamic {EXAMPLE_PREDICATE}/{self.target.n_keys}.",
+        ]
+        lines += [f"{EXAMPLE_PREDICATE}({key})." for key in dict.fromkeys(keys)]
+        if not self.target.label_predicates and len(self.labels):
+            lines += ["", "% Their labels."]
+            for position, label in zip(self.labelled.tolist(), self.labels.tolist(), strict=True):
+                lines.append(f"pyilp_label({keys[position]},{self.target.class_text(label)}).")
+        return "\n".join(lines) + "\n"
+
+    def close(self) -> None:
+        self.cache = None
+        self.__dict__.pop("_parcel", None)
+        for digest in [digest for digest, data in _by_digest.items() if data is self]:
+            del _by_digest[digest]
+        self.program.close()
+
+    def proxy(self) -> "Dataset":
+        """A twin without the cache. The cache holds this, so that no cycle delays the release of memory."""
+        return replace(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return len(self.labelled)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {len(self.labelled)} examples, {len(self.classes)} classes>"
+
+    @cached_property
+    def _parcel(self) -> tuple[str, bytes]:
+        import hashlib
+        import pickle
+        import zlib
+
+        content = pickle.dumps({each.name: getattr(self, each.name) for each in fields(self) if each.init})
+        return hashlib.sha256(content).hexdigest(), zlib.compress(content, 1)
+
+    def __reduce__(self) -> tuple[Any, tuple[str, bytes]]:
+        _by_digest[self._parcel[0]] = self
+        return _unpack, self._parcel
+
+
+_by_digest: "weakref.WeakValueDictionary[str, Dataset]" = weakref.WeakValueDictionary()
+
+# A worker holds no reference between two tasks, and should not have to load the data again.
+_recent: deque[Dataset] = deque(maxlen=4)
+
+
+def _unpack(digest: str, packed: bytes) -> Dataset:
+    data = _by_digest.get(digest)
+    if data is None:
+        import pickle
+        import zlib
+
+        data = _by_digest[digest] = Dataset(**pickle.loads(zlib.decompress(packed)))
+        data._parcel = digest, packed
+        _recent.append(data)
+    return data

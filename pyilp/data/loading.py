@@ -1,0 +1,123 @@
+"""`pyilp.load`: one call for every format."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pyilp.data.background import borrow_background
+from pyilp.data.building import build_dataset
+from pyilp.data.dataset import Dataset
+from pyilp.data.knowledge_base import interpret, start_reading, take_declarations
+from pyilp.data.layout import find_layout
+from pyilp.data.reading import Found
+from pyilp.data.target import CLASS, Target, key_variables
+from pyilp.data.task import Task
+from pyilp.engine.limits import INFERENCE_LIMIT
+from pyilp.engine.store import Safety
+from pyilp.errors import InputError
+from pyilp.files import StrPath
+from pyilp.language.bias import read_bias
+from pyilp.language.terms import Struct, arguments, indicator
+from pyilp.language.writing import format_term
+
+
+def load(
+    path: StrPath,
+    *,
+    target: str | None = None,
+    extra_files: Iterable[StrPath] = (),
+    encoding: str = "utf-8",
+    sandbox: bool = False,
+    inference_limit: int = INFERENCE_LIMIT,
+    on_error: str = "stop",
+    **table_options: Any,
+) -> Dataset:
+    """Read a task: a Prolog file, an ACE, Aleph or Popper set, a CSV file, a folder of them, or a SQLite file.
+
+    `target` says where the labels are: `[table.]column`, or `name/arity` in a Prolog file without declarations.
+    `extra_files` are further Prolog files. `sandbox` refuses code that is not provably safe. A test that
+    throws, or takes more than `inference_limit` inferences on an example, stops the work, unless `on_error`
+    is "fail". The other keywords say how to read tables.
+    """
+    safety = Safety(sandbox, inference_limit, on_error)
+    return read_task(path, None, safety, target, extra_files, encoding, **table_options)
+
+
+def read_task(
+    path: StrPath,
+    like: dict[str, Any] | None,
+    safety: Safety,
+    target: str | None = None,
+    extra_files: Iterable[StrPath] = (),
+    encoding: str = "utf-8",
+    **table_options: Any,
+) -> Dataset:
+    """As `load`. `like` is the schema of the data that a model was learned from, if this is new data for it."""
+    layout = find_layout(Path(path))
+    extras = [extra_files] if isinstance(extra_files, str | os.PathLike) else list(extra_files)
+    from_prolog = like is not None and like.get("format") == "prolog"
+    if not layout.sources:
+        from pyilp.data.tables.reading import read_tables
+
+        schema = None if from_prolog else like
+        task = read_tables(layout.path, target=target, encoding=encoding, schema=schema, **table_options)
+        return dataset_from_task(task, safety, extras, encoding)
+    for option in (name for name, value in table_options.items() if value):
+        raise InputError(f"this is Prolog, and the option {option} is not for Prolog files.", path)
+    reading = start_reading(layout.name, str(layout.path), safety, encoding)
+    reading.like = like if from_prolog or like is None else {}
+    for file, role in (*layout.sources, *((extra, "mixed") for extra in extras)):
+        reading.loader.load_file(file, role)
+    return build_dataset(reading, *interpret(reading, target, layout.popper_bias))
+
+
+def load_text(text: str, name: str) -> Dataset:
+    """Read the text of a Prolog knowledge base."""
+    reading = start_reading(name, name, Safety())
+    reading.loader.load_text(text, name)
+    return build_dataset(reading, *interpret(reading, None))
+
+
+def dataset_from_task(
+    task: Task, safety: Safety | None = None, extra_files: Iterable[StrPath] = (), encoding: str = "utf-8"
+) -> Dataset:
+    reading = start_reading(
+        task.name, str(task.files[0]) if task.files else task.name, safety or Safety(), encoding
+    )
+    reading.notes += task.notes
+    reading.loader.load_text(task.program, f"{task.name} (as facts)", "data")
+    reading.loader.load_text(task.declarations, f"{task.name} (inferred modes)", "settings")
+    for file in extra_files:
+        reading.loader.load_file(file)
+    bias = read_bias(take_declarations(reading))
+    assert bias.predict is not None
+    *key_modes, _ = arguments(bias.predict.term)
+    key_types = tuple(format_term(arguments(mode)[0]) if bias.typed else None for mode in key_modes)
+    head = Struct(indicator(bias.predict.term)[0], (*key_variables(len(key_types)), CLASS))
+    found = Found(
+        Target("keys", head, len(key_types)), key_types, list(zip(task.keys, task.labels, strict=True))
+    )
+    data = build_dataset(reading, bias, found, from_tables=True)
+    return replace(
+        data, files=task.files + data.files, schema=task.schema, origin=task.origin, table=task.table
+    )
+
+
+def load_like(path: StrPath, schema: dict[str, Any], **reading: Any) -> Dataset:
+    """Read new data for a model, which keeps the `schema` of its own. The keywords are those of `load`."""
+    chosen = {
+        name: reading.pop(name) for name in ("sandbox", "inference_limit", "on_error") if name in reading
+    }
+    return read_task(path, schema, Safety(**chosen), **reading)
+
+
+def load_test(path: StrPath, data: Dataset, **reading: Any) -> Dataset:
+    """Read test examples for a model learned on `data`, whose background fills in what they lack."""
+    test = load_like(path, data.schema, **reading)
+    if data.schema.get("format") == "prolog":
+        borrow_background(test, data)
+    if not len(test):
+        raise InputError("the test set has no labelled examples.", path)
+    return test

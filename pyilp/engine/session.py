@@ -1,0 +1,157 @@
+"""The process's one SWI-Prolog engine, which runs on a thread of its own.
+
+Callers on any thread queue their requests and wait, so they need no lock and Ctrl-C reaches them at once.
+"""
+
+import itertools
+import os
+import queue
+import re
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from pyilp.errors import InputError
+from pyilp.language.parsing import parse_canonical
+from pyilp.language.terms import Term, arguments, indicator
+
+if TYPE_CHECKING:
+    from pyilp.engine.foreign import Prolog
+
+SourceFinder = Callable[[str, str], tuple[str, str]]
+"""Given a file's name and the file that asks for it, returns a term for the loader, and the file's text."""
+
+_STACK_BYTES = 256 * 2**20
+_POLL_SECONDS = 0.1
+_STORE_NAME = re.compile(r"\bpyilp_\w+:")
+
+
+@dataclass
+class _Request:
+    ticket: int
+    goal: str
+    find_source: SourceFinder | None
+    pending: threading.Lock = field(default_factory=threading.Lock)
+    abandoned: bool = False
+    outcome: tuple[str, str] | BaseException | None = None
+
+
+class _Session:
+    def __init__(self) -> None:
+        self._requests: queue.SimpleQueue[_Request] = queue.SimpleQueue()
+        self._tickets = itertools.count()
+        self._prolog: Prolog | None = None
+        self._starting = threading.Lock()
+        self._started = False
+
+    def start(self) -> None:
+        with self._starting:
+            if not self._started:
+                # Prolog recurses in C over nested terms, and needs more stack than a thread's default.
+                usual = threading.stack_size(_STACK_BYTES)
+                try:
+                    threading.Thread(target=self._serve, name="pyilp-prolog", daemon=True).start()
+                finally:
+                    threading.stack_size(usual)
+                self._started = True
+
+    def submit(self, goal: str, find_source: SourceFinder | None = None) -> _Request:
+        request = _Request(next(self._tickets), goal, find_source)
+        request.pending.acquire()
+        self._requests.put(request)
+        return request
+
+    def wait(self, request: _Request) -> tuple[str, str]:
+        try:
+            # A signal that lands on the engine's thread wakes nobody, hence the time-out.
+            while not request.pending.acquire(timeout=_POLL_SECONDS):
+                pass
+        except BaseException:
+            self._abandon(request)
+            raise
+        if isinstance(request.outcome, BaseException):
+            raise request.outcome
+        assert request.outcome is not None
+        return request.outcome
+
+    def _abandon(self, request: _Request) -> None:
+        request.abandoned = True
+        # A catch-all in the user's rules can swallow an interrupt, so it is sent again for a while.
+        for _ in range(50):
+            if request.outcome is not None or self._prolog is None:
+                return
+            self._prolog.interrupt(request.ticket)
+            request.pending.acquire(timeout=0.01)
+
+    def _serve(self) -> None:
+        while True:
+            request = self._requests.get()
+            try:
+                request.outcome = ("interrupted", "") if request.abandoned else self._answer(request)
+            except Exception as error:
+                request.outcome = error
+            request.pending.release()
+            del request
+
+    def _answer(self, request: _Request) -> tuple[str, str]:
+        if self._prolog is None:
+            from pyilp.engine.foreign import Prolog
+
+            self._prolog = Prolog()
+        return self._prolog.serve(request.ticket, request.goal, request.find_source)
+
+
+_session = _Session()
+
+
+def _restart_after_fork() -> None:
+    global _session
+    _session = _Session()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_restart_after_fork)
+
+
+def warm_up() -> None:
+    """Start the engine in the background, so that it loads while Python imports."""
+    _session.start()
+    _session.submit("=(ready)")
+
+
+def send(goal: str) -> None:
+    """Queue a request without waiting for it. Safe to call from a finalizer."""
+    _session.submit(goal)
+
+
+def ask(goal: str, find_source: SourceFinder | None = None) -> Term:
+    """Call `goal` with one more argument, and return that argument."""
+    return ask_bulk(goal, find_source)[0]
+
+
+def ask_bulk(goal: str, find_source: SourceFinder | None = None) -> tuple[Term, str]:
+    """As `ask`, for a goal that also answers with bulk text."""
+    _session.start()
+    text, bulk = _session.wait(_session.submit(goal, find_source))
+    reply = parse_canonical(text)
+    if indicator(reply) == ("ok", 1):
+        return arguments(reply)[0], bulk
+    message, file, line = arguments(reply)
+    raise Refusal(plain_message(message), str(file), line if isinstance(line, int) else 0)
+
+
+def plain_message(message: Term) -> str:
+    """Prolog's words for an error, without the names of pyilp's own modules."""
+    return _STORE_NAME.sub("", str(message)).rstrip(".")
+
+
+class Refusal(InputError):
+    """The engine met bad input. `cause` lets a caller say where, when the engine cannot."""
+
+    def __init__(self, cause: str, file: str = "", line: int = 0):
+        super().__init__(f"{cause}.", file, line)
+        self.cause, self.file, self.line = cause, file, line
+
+    def __reduce__(self) -> tuple[type, tuple[str, str, int]]:
+        return Refusal, (self.cause, self.file, self.line)

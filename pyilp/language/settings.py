@@ -1,0 +1,121 @@
+"""Tilde's settings, and which of ACE's other settings matter."""
+
+from dataclasses import dataclass
+
+from pyilp.language.modes import BadDeclaration
+from pyilp.language.terms import Term
+from pyilp.language.writing import format_term
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a tree is grown and pruned. The defaults are ACE's."""
+
+    heuristic: str = "gainratio"
+    minimal_cases: float = 2
+    max_depth: int | None = None
+    confidence_level: float = 0.25
+    prune: bool = True
+    accuracy: float = 1.0
+    """A node becomes a leaf once its majority class has this share."""
+
+    def __post_init__(self) -> None:
+        def number(value: object) -> float:
+            return float(value) if hasattr(value, "__float__") else float("nan")
+
+        depth = 0 if self.max_depth is None else number(self.max_depth)
+        for valid, message in (
+            (self.heuristic in ("gain", "gainratio"), "heuristic must be gain or gainratio"),
+            (number(self.minimal_cases) > 0, "minimal_cases must be a number above 0"),
+            (depth >= 0 and depth % 1 == 0, "the depth limit must be a whole number, 0 or more"),
+            (0 < number(self.confidence_level) < 1, "confidence_level must lie between 0 and 1"),
+            (0 <= number(self.accuracy) <= 1, "accuracy must lie between 0 and 1"),
+        ):
+            if not valid:
+                raise BadDeclaration(message)
+
+
+LEARNING = {
+    "heuristic": "heuristic",
+    "minimal_cases": "minimal_cases",
+    "tilde_maxdepth": "max_depth",
+    "max_depth": "max_depth",
+    "confidence_level": "confidence_level",
+    "pruning": "prune",
+    "accuracy": "accuracy",
+}
+"""ACE's name for each field of Settings."""
+
+OPERATIONAL = frozenset(
+    [
+        "bg_file",
+        "combination_rule",
+        "discretize",
+        "example_cache",
+        "execute",
+        "granularity",
+        "huge",
+        "kb_file",
+        "language_warnings",
+        "load",
+        "load_package",
+        "log_pid",
+        "max_querytime",
+        "minfreq",
+        "m_estimate",
+        "outerloop",
+        "output_dir",
+        "output_options",
+        "precompute",
+        "query_batch_size",
+        "repeat_exec_time",
+        "report_timings",
+        "resume",
+        "show_averages",
+        "talking",
+        "tilde_rst_optimization",
+        "tilde_version",
+        "transform_queries",
+        "use_packs",
+        "write_ensemble_models",
+        "write_predictions",
+        "ftest",
+    ]
+)
+"""Settings that say how ACE runs or reports, or that only its other algorithms read."""
+
+NEUTRAL = {
+    "aggregate_lookahead": "no",
+    "aggregate_recursion": "no",
+    "aggregate_refinement": "no",
+    "aggregate_refiners": "no",
+    "classify_mode": "0",
+    "combining_rules": "off",
+    "complexity_penalty": "1.0",
+    "default_preprocessing": "off",
+    "discretization": "none",
+    "intra_literal_sharing": "yes",
+    "max_query_len": "inf",
+    "multiscore": "off",
+    "prune_rules": "false",
+    "query_length_bias": "short",
+    "query_sample_probability": "1.0",
+    "random_test_set": "0",
+    "random_validation_set": "0",
+    "randomise": "none",
+    "sampling_strategy": "none",
+    "select_root_models": "on",
+    "stopping_criterion": "mincases",
+    "tilde_mode": "classify",
+}
+"""Settings that pyilp lacks, with the one value at which they change nothing."""
+
+
+def setting_value(name: str, value: Term) -> object:
+    """The Python value of one of the LEARNING settings, or None if pyilp lacks that choice."""
+    text = format_term(value)
+    if name == "pruning":
+        return {"c45": True, "none": False, "safe": False}.get(text)
+    if name == "heuristic":
+        return text if text in ("gain", "gainratio") else None
+    return value

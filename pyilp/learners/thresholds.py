@@ -1,0 +1,82 @@
+"""Chooses numeric thresholds from a node's training examples, by one sweep over their sorted values.
+
+As in C4.5, a test's threshold is the one with the highest gain, and that gain is charged for the number of
+thresholds there were to choose from. Without the charge, a number beats any other test on noisy labels.
+"""
+
+import math
+
+import numpy as np
+
+from pyilp.coverage.bitsets import from_positions, to_positions
+from pyilp.coverage.menu import Menu, Split
+from pyilp.language.modes import Comparison
+from pyilp.learners.samples import Sample
+from pyilp.learners.scoring import TOLERANCE, Floats, first_best, gains
+
+_CELLS = 2**20
+"""Values that are swept at once."""
+
+
+def best_threshold(
+    menu: Menu, sample: Sample, examples: int, least: float, ratio: bool
+) -> tuple[float, Split | None]:
+    """The best of the menu's comparisons with its score, or None if none has a gain."""
+    positions = to_positions(examples)
+    weights = sample.weights(positions)
+    weights = weights[weights.any(axis=1)]
+    step = max(1, _CELLS // (len(positions) * len(weights)))
+    swept = [
+        _sweep(menu.values[i : i + step, positions], weights, least, ratio)
+        for i in range(0, len(menu.columns), step)
+    ]
+    scores, lows, highs = swept[0] if len(swept) == 1 else np.concatenate(swept, axis=1)
+    best = first_best(scores)
+    if scores[best] <= TOLERANCE:
+        return 0.0, None
+    test = menu.columns[best]
+    assert test.refinement.comparison is not None
+    threshold = threshold_between(float(lows[best]), float(highs[best]), test.refinement.comparison)
+    cover = from_positions(positions[menu.values[best, positions] <= lows[best]], examples.bit_length())
+    return float(scores[best]), (cover, test._replace(threshold=threshold))
+
+
+def _sweep(values: Floats, weights: Floats, least: float, ratio: bool) -> Floats:
+    """For each row of values: its score, and the two values that its threshold lies between."""
+    found = np.zeros((3, len(values)))
+    order = values.argsort(axis=1)
+    ordered = np.sort(values, axis=1)
+    below = weights[:, order].cumsum(axis=2)
+    counts, sizes = weights.sum(axis=1), below.sum(axis=0)[:, :-1]
+    total = counts.sum()
+    usable = (ordered[:, :-1] < ordered[:, 1:]) & (ordered[:, 1:] < np.inf)
+    usable &= (sizes >= least - 1e-9) & (sizes <= total - least + 1e-9)
+    rows, cuts = usable.nonzero()
+    if not len(rows):
+        return found
+    gain, information = gains(below[:, rows, cuts], counts)
+    by_cut = np.full(usable.shape, -np.inf)
+    by_cut[rows, cuts] = gain
+    chosen = (by_cut >= by_cut.max(axis=1, keepdims=True) - TOLERANCE * total).argmax(axis=1)
+    best = (cuts == chosen[rows]).nonzero()[0]
+    rows, cuts = rows[best], cuts[best]
+    charged = gain[best] - np.log2(usable.sum(axis=1)[rows])
+    found[:, rows] = (
+        charged / (information[best] if ratio else total),
+        ordered[rows, cuts],
+        ordered[rows, cuts + 1],
+    )
+    return found
+
+
+def threshold_between(low: float, high: float, comparison: Comparison) -> int | float:
+    """A number that reads well and that the comparison puts between `low`, which passes, and `high`."""
+    edge = high if comparison.strict else low
+    sign = -1 if comparison.upward else 1
+    if low.is_integer() and high.is_integer() and max(-low, high) < 2**53:
+        # Counts and dates read best as a value that occurs.
+        return sign * int(edge)
+    middle, reach = low / 2 + high / 2, high / 4 - low / 4
+    first_digit = -math.floor(math.log10(reach)) - 2 if reach > 0 else 0
+    rounded = (round(middle, digits) for digits in range(first_digit, first_digit + 4))
+    return sign * next((n for n in rounded if low < n < high and abs(n - middle) <= reach), edge) + 0.0

@@ -1,0 +1,148 @@
+"""Tilde as a scikit-learn estimator."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from pyilp.coverage.bitsets import Positions, from_positions
+from pyilp.coverage.cache import coverage_of
+from pyilp.data.examples import Examples
+from pyilp.errors import InputError
+from pyilp.language.modes import BadDeclaration
+from pyilp.language.settings import Settings
+from pyilp.learners.growing import Grower
+from pyilp.learners.model import (
+    TreeModel,
+    check_examples,
+    count_cores,
+    encode_labels,
+    fit_tree,
+    scaled_weights,
+)
+from pyilp.learners.samples import PlainSample, make_sample
+from pyilp.learners.scoring import Floats
+
+_SETTINGS = ("heuristic", "minimal_cases", "max_depth", "confidence_level", "prune", "accuracy")
+
+
+class TildeClassifier(ClassifierMixin, BaseEstimator):
+    """A first-order decision tree, as ACE's Tilde grows and prunes it.
+
+    A parameter left at None takes the data's own setting, or else ACE's default.
+
+    Parameters
+    ----------
+    heuristic : "gainratio" (the default) or "gain".
+    minimal_cases : the examples that each branch of a test needs (2).
+    max_depth : the most tests on a path (no limit).
+    confidence_level : of C4.5's pruning (0.25). Lower prunes more.
+    prune : whether to prune (True).
+    accuracy : a node becomes a leaf once its majority class has this share (1.0).
+    n_jobs : cores for the coverage of large nodes. The tree is the same.
+
+    Attributes
+    ----------
+    classes_ : the sorted classes.
+    n_nodes_ : the number of inner nodes.
+    error_estimate_ : the sum of the leaves' C4.5 error estimates.
+    """
+
+    def __init__(
+        self,
+        *,
+        heuristic: str | None = None,
+        minimal_cases: float | None = None,
+        max_depth: int | None = None,
+        confidence_level: float | None = None,
+        prune: bool | None = None,
+        accuracy: float | None = None,
+        n_jobs: int | None = None,
+    ):
+        self.heuristic = heuristic
+        self.minimal_cases = minimal_cases
+        self.max_depth = max_depth
+        self.confidence_level = confidence_level
+        self.prune = prune
+        self.accuracy = accuracy
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """A weight counts as that many examples. Weights that average below 1 are first scaled up to it."""
+        self.model_ = fit_tree(X, y, self._settings(X), sample_weight, self.n_jobs)
+        self.classes_ = self.model_.classes
+        self.n_nodes_ = self.model_.tree.n_nodes
+        self.error_estimate_ = self.model_.tree.error_estimate
+        return self
+
+    def predict(self, X: Examples) -> NDArray[Any]:
+        return self._model().predict(X)
+
+    def predict_proba(self, X: Examples) -> Floats:
+        """The classes' shares among the training examples of each example's leaf."""
+        return self._model().predict_proba(X)
+
+    def to_text(self) -> str:
+        """The tree in ACE's notation."""
+        return self._model().to_text()
+
+    def to_graphviz(self) -> str:
+        """The tree in the DOT language."""
+        return self._model().to_graphviz()
+
+    def to_prolog(self, name: str = "predicted", style: str = "steadfast") -> str:
+        """A program that defines `name(Key..., Class)`. `style="ace"` gives ACE's form instead, for comparison."""
+        return self._model().to_prolog(name, style)
+
+    def _model(self) -> TreeModel:
+        if "model_" not in vars(self):
+            check_is_fitted(self)
+        return self.model_
+
+    def _settings(self, X: Examples) -> Settings:
+        check_examples(X)
+        chosen = {name: value for name in _SETTINGS if (value := getattr(self, name)) is not None}
+        if chosen.get("heuristic") == "gain_ratio":
+            chosen["heuristic"] = "gainratio"
+        try:
+            return replace(X.dataset.settings, **chosen) if chosen else X.dataset.settings
+        except BadDeclaration as error:
+            raise InputError(f"{error}.") from None
+
+    def _refitter(self, X: Examples, y: ArrayLike) -> "_Refitter":
+        """For a filter's inner loop: fits on parts of X without cloning or checking anything again."""
+        return _Refitter(X, y, Grower(self._settings(X), count_cores(self.n_jobs)))
+
+
+class _Refitter:
+    def __init__(self, X: Examples, y: ArrayLike, grower: Grower):
+        self._classes, self._codes = encode_labels(X, y)
+        self._indices, self._grower = X.indices, grower
+        self._data = X.dataset
+        self._frame = coverage_of(X.dataset)
+        self._sample = make_sample(self._frame.width, X.indices, self._codes, len(self._classes))
+        self.n_nodes = 0
+
+    def __call__(
+        self, train: Positions, test: Positions, sample_weight: ArrayLike | None = None
+    ) -> NDArray[Any]:
+        frame, positions = self._frame, self._indices[train]
+        sample, examples = self._sample, from_positions(positions, frame.width)
+        if (
+            sample_weight is not None
+            or not isinstance(sample, PlainSample)
+            or examples.bit_count() < len(train)
+        ):
+            weights = scaled_weights(sample_weight, len(train))
+            sample = make_sample(frame.width, positions, self._codes[train], len(self._classes), weights)
+            examples = sample.examples
+        tree = self._grower.grow(frame, sample, examples)
+        self.n_nodes, self._last = tree.n_nodes, (tree, self._indices[test])
+        return self._classes[tree.predict(frame, self._indices[test])]
+
+    def probabilities(self) -> Floats:
+        """For the last call's test examples, with a column per class of all of y."""
+        tree, positions = self._last
+        return tree.probabilities(self._frame, positions)

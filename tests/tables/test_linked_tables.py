@@ -164,9 +164,11 @@ def test_a_chain_through_a_shared_row_is_not_followed():
         lands={"id": [0], "area": [5]},
         shops={"id": ids, "land_id": 0, "staff": ids % 7},
     )
-    from_people = [line for line in read_frames(tables).declarations.splitlines() if "land(+R" in line]
-    assert any("land_area" in line for line in from_people)
-    assert not any("(land(+R" in line and "shop_staff" in line for line in from_people)
+    modes = read_frames(tables).declarations.partition("rmode")[2]
+    assert "land_area" in modes
+    assert "shop_staff(R" not in modes
+    tables["shops"] = tables["shops"][:10]
+    assert "shop_staff(R" in read_frames(tables).declarations
 
 
 def test_new_tables_need_every_table_but_no_labels(examples_dir, tmp_path):

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
+import numpy as np
+
 from pyilp.data.tables.constants import constant_text
 from pyilp.data.tables.layout import CATEGORY, NUMBER, TEXT, Attribute, Layout
 from pyilp.data.tables.paths import Path, Step, find_paths
@@ -25,8 +27,8 @@ class Modes:
         target = self.layout.target
         lines = [f"predict({quote_atom(target.predicate)}(+{self._type(target.table)},-class))."]
         lines += ["typed_language(yes).", *(f"type({signature})." for signature in self._signatures())]
-        for table in self.layout.keys:
-            for goals in self._tests(table):
+        for table, paths in self._paths():
+            for goals in self._tests(table, paths):
                 lines.append(f"rmode({goals[0]})." if len(goals) == 1 else f"rmode(({', '.join(goals)})).")
         return "\n".join(lines) + "\n"
 
@@ -35,23 +37,38 @@ class Modes:
 
     def _signatures(self) -> Iterator[str]:
         for attribute in self.tested:
-            yield _literal(attribute, self._type(attribute.table), attribute.kind)
+            yield _literal(
+                attribute, self._type(attribute.table), CATEGORY if attribute.kind == CATEGORY else NUMBER
+            )
         for step in (step for step in self.steps if step.upward):
             yield _hop(step, self._type(step.start), self._type(step.end))
+        if self.steps:
+            # Without a type, an aggregate's result would be offered to later tests as a row.
+            yield "number >= number"
 
-    def _tests(self, table: str) -> Iterator[list[str]]:
+    def _paths(self) -> Iterator[tuple[str, list[Path]]]:
+        target = self.layout.target.table
+        once = np.ones(self.sizes[target], dtype=np.int64)
+        from_example = find_paths(target, once, self.steps, self.sizes, _HOPS_FROM_EXAMPLE)
+        yield target, from_example
+        # The way back to the example leads to rows that earlier tests have already found.
+        onward = [step for step in self.steps if not (step.upward and step.relation.parent_first)]
+        for table in (table for table in self.layout.keys if table != target):
+            visits = np.zeros(self.sizes[table], dtype=np.int64)
+            for path in (path for path in from_example if path.steps[-1].end == table):
+                visits = np.maximum(visits, path.visits)
+            yield table, find_paths(table, visits, onward, self.sizes, _HOPS_FROM_ROW)
+
+    def _tests(self, table: str, paths: list[Path]) -> Iterator[list[str]]:
         """Every test that starts from a row of this table, the simplest first, since ties go to the first."""
         is_target = table == self.layout.target.table
-        yield from self._value_tests(table, "+R", complete=True)
-        hops = _HOPS_FROM_EXAMPLE if is_target else _HOPS_FROM_ROW
-        # The way back to the example leads to rows that earlier tests have already found.
-        steps = [step for step in self.steps if is_target or not (step.upward and step.relation.parent_first)]
-        paths = find_paths(table, steps, self.sizes, hops)
+        only_the_example = is_target and all(path.steps[-1].end != table for path in paths)
+        yield from self._value_tests(table, "+R", complete=only_the_example)
         for path in paths:
             chain = _chain(path, "-")
             if not path.always:
                 yield chain
-            complete = path.always and not path.to_many
+            complete = only_the_example and path.always and not path.to_many
             for test in self._value_tests(path.steps[-1].end, f"R{len(chain)}", complete):
                 yield chain + test
         for path in paths:
@@ -59,7 +76,7 @@ class Modes:
                 yield from self._aggregates(path, with_values=is_target)
 
     def _value_tests(self, table: str, row: str, complete: bool) -> Iterator[list[str]]:
-        """`complete` says that there is exactly one such row, so that `>=` would only mirror `=<`."""
+        """`complete` says that an example has exactly one such row, so that `>=` would only mirror `=<`."""
         for attribute in (attribute for attribute in self.tested if attribute.table == table):
             has_gaps = attribute.predicate in self.gaps
             if attribute.kind == CATEGORY:

@@ -37,10 +37,17 @@ class Path:
     """Whether it leads somewhere from every row."""
     to_many: bool
     """Whether it leads to several rows from some row."""
+    visits: np.ndarray
+    """How often it leads to each row of its last table."""
 
 
-def find_paths(table: str, steps: list[Step], sizes: dict[str, int], max_length: int) -> list[Path]:
-    """The shortest chains first, without those that join the same rows as an earlier one."""
+def find_paths(
+    table: str, visits: np.ndarray, steps: list[Step], sizes: dict[str, int], max_length: int
+) -> list[Path]:
+    """The shortest chains first, without those that join the same rows as an earlier one.
+
+    `visits` says how often the examples lead to each row of `table`, and so how often a chain starts there.
+    """
     rows = np.arange(sizes[table])
     seen = {_signature(table, rows, rows)}
     paths: list[Path] = []
@@ -49,12 +56,16 @@ def find_paths(table: str, steps: list[Step], sizes: dict[str, int], max_length:
     while queue and len(paths) < MAX_PATHS:
         chain, starts, ends = queue.pop(0)
         for step in _next_steps(table, chain, steps):
-            joined = _follow(step, starts, ends, sizes[step.start], limit)
-            if joined is None or (signature := _signature(step.end, *joined)) in seen:
+            fan_out = _fan_out(step, sizes[step.start])
+            if not fan_out[ends].any() or fan_out[ends] @ np.maximum(visits[starts], 1) > limit:
+                continue
+            joined = np.repeat(starts, fan_out[ends]), _follow(step, ends, fan_out)
+            if (signature := _signature(step.end, *joined)) in seen:
                 continue
             seen.add(signature)
             reached = np.bincount(joined[0], minlength=len(rows))
-            paths.append(Path((*chain, step), bool(reached.all()), bool(reached.max() > 1)))
+            arrivals = np.bincount(joined[1], minlength=sizes[step.end])
+            paths.append(Path((*chain, step), bool(reached.all()), bool(reached.max() > 1), arrivals))
             if len(chain) + 1 < max_length:
                 queue.append(((*chain, step), *joined))
     return paths[:MAX_PATHS]
@@ -67,21 +78,21 @@ def _next_steps(table: str, chain: tuple[Step, ...], steps: list[Step]) -> Itera
             yield step
 
 
-def _follow(
-    step: Step, starts: np.ndarray, ends: np.ndarray, size: int, limit: int
-) -> tuple[np.ndarray, np.ndarray] | None:
-    """The pairs of rows that a chain joins after one more step; None if there are none, or too many."""
+def _fan_out(step: Step, size: int) -> np.ndarray:
+    """How many rows the step leads to from each row."""
+    linked = step.parent_rows >= 0
+    return linked.astype(np.int64) if step.upward else np.bincount(step.parent_rows[linked], minlength=size)
+
+
+def _follow(step: Step, rows: np.ndarray, fan_out: np.ndarray) -> np.ndarray:
+    """The rows that the step leads to from each of `rows`, one after another."""
+    repeats = fan_out[rows]
     if step.upward:
-        parents = step.parent_rows[ends]
-        return (starts[parents >= 0], parents[parents >= 0]) if (parents >= 0).any() else None
+        return step.parent_rows[rows[repeats > 0]]
     children = np.flatnonzero(step.parent_rows >= 0)
     children = children[np.argsort(step.parent_rows[children], kind="stable")]
-    counts = np.bincount(step.parent_rows[children], minlength=size)
-    repeats = counts[ends]
-    if not 0 < repeats.sum() <= limit:
-        return None
-    shifts = (np.cumsum(counts) - counts)[ends] - (np.cumsum(repeats) - repeats)
-    return np.repeat(starts, repeats), children[np.repeat(shifts, repeats) + np.arange(repeats.sum())]
+    shifts = (np.cumsum(fan_out) - fan_out)[rows] - (np.cumsum(repeats) - repeats)
+    return children[np.repeat(shifts, repeats) + np.arange(repeats.sum())]
 
 
 def _signature(table: str, starts: np.ndarray, ends: np.ndarray) -> tuple[str, bytes]:

@@ -1,0 +1,35 @@
+:- module(plain_coverage,
+          [ set_examples/1,             % +Keys
+            covered/3,                  % ?Key, :Goal, -Flags
+            answers/4                   % ?Key, ?Template, :Goal, -Answers
+          ]).
+
+/** <module> Coverage in the plainest way: one whole query at a time, on each of a node's examples
+*/
+
+:- meta_predicate
+    covered(?, 0, -),
+    answers(?, ?, 0, -).
+
+%!  set_examples(+Keys:list) is det.
+
+set_examples(Keys) :-
+    nb_setval(plain_examples, Keys).
+
+%!  covered(?Key, :Goal, -Flags:atom) is det.
+%
+%   Flags has a letter for each example: y if Goal has a solution there, else n.
+
+covered(Key, Goal, Flags) :-
+    nb_getval(plain_examples, Keys),
+    findall(Flag, ( member(Key, Keys), ( Goal -> Flag = y ; Flag = n ) ), List),
+    atom_chars(Flags, List).
+
+%!  answers(?Key, ?Template, :Goal, -Answers:list) is det.
+%
+%   The distinct instances of Template over all examples.
+
+answers(Key, Template, Goal, Answers) :-
+    nb_getval(plain_examples, Keys),
+    findall(Template, ( member(Key, Keys), Goal ), All),
+    sort(All, Answers).

@@ -1,5 +1,5 @@
 :- module(plain_coverage,
-          [ set_examples/1,             % +Keys
+          [ set_examples/2,             % +Keys, -Done
             covered/3,                  % ?Key, :Goal, -Flags
             answers/4                   % ?Key, ?Template, :Goal, -Answers
           ]).
@@ -11,9 +11,9 @@
     covered(?, 0, -),
     answers(?, ?, 0, -).
 
-%!  set_examples(+Keys:list) is det.
+%!  set_examples(+Keys:list, -Done) is det.
 
-set_examples(Keys) :-
+set_examples(Keys, done) :-
     nb_setval(plain_examples, Keys).
 
 %!  covered(?Key, :Goal, -Flags:atom) is det.

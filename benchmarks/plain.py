@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyilp import Dataset, Examples
+from pyilp.engine import session
 from pyilp.language.query import Query
 from pyilp.language.refinements import Refinement, Test
 from pyilp.language.settings import Settings
@@ -46,7 +47,7 @@ class WholeQuery:
 class PlainEvaluator:
     def __init__(self, data: Dataset):
         self.data = data
-        data.store.solutions("x", f"use_module({quote_atom(str(Path(__file__).with_suffix('.pl')))}, [])")
+        session.ask(f"findall(x, user:use_module({quote_atom(str(Path(__file__).with_suffix('.pl')))}, []))")
 
     def root(self) -> WholeQuery:
         query = WholeQuery(Query(self.data.language.key_types))
@@ -55,7 +56,7 @@ class PlainEvaluator:
         return query
 
     def look_at(self, indices: NDArray[np.intp]) -> None:
-        self.data.store.solutions("x", f"plain_coverage:set_examples([{','.join(self.data.keys[indices])}])")
+        session.ask(f"plain_coverage:set_examples([{','.join(self.data.keys[indices])}])")
 
     def covered(self, query: WholeQuery, test: Test) -> Mask:
         goal = format_term(conjunction(query.literals_of(test)))
@@ -104,8 +105,7 @@ class PlainEvaluator:
         return [_members(answer, len(wanted) + 1)[1:] for answer in arguments(found)]
 
     def _call(self, name: str, *texts: str) -> Term:
-        goal = f"plain_coverage:{name}({self.data.target.key_pattern},{','.join(texts)},Answer)"
-        return self.data.store.solutions("Answer", goal)[0]
+        return session.ask(f"plain_coverage:{name}({self.data.target.key_pattern},{','.join(texts)})")
 
 
 def _members(term: Term, count: int) -> tuple[Term, ...]:

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pyilp.auditing.audit import Audit as Audit
+    from pyilp.auditing.audit import audit as audit
     from pyilp.data.dataset import Dataset as Dataset
     from pyilp.data.examples import Examples as Examples
     from pyilp.data.loading import load as load
@@ -18,12 +20,14 @@ __version__ = "0.1.0"
 
 # Names resolve on first use, because scikit-learn alone takes a second to import.
 _HOMES = {
+    "Audit": "pyilp.auditing.audit",
     "Dataset": "pyilp.data.dataset",
     "Examples": "pyilp.data.examples",
     "InputError": "pyilp.errors",
     "PyilpError": "pyilp.errors",
     "PyilpWarning": "pyilp.errors",
     "TildeClassifier": "pyilp.learners.tilde",
+    "audit": "pyilp.auditing.audit",
     "from_tables": "pyilp.data.tables.frames",
     "load": "pyilp.data.loading",
     "study_report": "pyilp.report.study",

@@ -5,18 +5,19 @@ from typing import Any
 from pyilp.errors import InputError
 
 NO_FILTER = "none"
+AUTO = "auto"
 
 
 def filter_name(name: str) -> str:
     """Return the one spelling of a filter's name that results use: IM(6) for im6."""
-    if name.strip().lower() == NO_FILTER:
-        return NO_FILTER
+    if (word := str(name).strip().lower()) in (NO_FILTER, AUTO):
+        return word
     from pyilp.filters import canonical_name
 
     try:
         return canonical_name(name)
     except ValueError as error:
-        raise InputError(str(error)) from None
+        raise InputError(str(error).replace("The names are ", f"The names are {AUTO}; ")) from None
 
 
 def named_filter(
@@ -27,4 +28,5 @@ def named_filter(
         return None
     from pyilp.filters import make_filter
 
+    name = "IM(6)" if filter_name(name) == AUTO else name  # until the blend lands
     return make_filter(name, learner, random_state=seed, action=action, n_jobs=n_jobs)

@@ -1,0 +1,161 @@
+"""An audit: filter a data set's labels, rank the suspects, and learn from the rest."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import clone
+
+from pyilp.auditing.naming import AUTO, filter_name, named_filter
+from pyilp.data.dataset import Dataset
+from pyilp.data.loading import load
+from pyilp.errors import InputError
+from pyilp.files import StrPath, csv_text
+from pyilp.filters import NoFilter
+from pyilp.methods import make_learner
+from pyilp.progress import progress
+
+_SCORE_DIGITS = 6
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Audit:
+    """What `audit` found. Each array has an entry for each of `data.examples`, in their order."""
+
+    data: Dataset
+    labels: NDArray[Any]
+    """The labels that were audited: the data's, or those that a decision gave."""
+    flagged: NDArray[np.bool_]
+    scores: NDArray[np.float64]
+    """From 0 to 1. With the filter auto, the probability that the label is wrong."""
+    suggested: NDArray[Any]
+    """The likeliest class of a flagged example, and the label of any other."""
+    decided: NDArray[np.str_]
+    """What a person has decided: "keep", "relabel", "drop" or "". Such examples are never flagged."""
+    noise_rate: float
+    """The share of the labels that is estimated to be wrong. For a voting filter, the share that it flags."""
+    confusion: pd.DataFrame
+    """The estimated number of examples of each true class (rows) that have each label (columns)."""
+    model: Any
+    """The learner, fitted without the flagged examples or with their suggested labels."""
+    filter_name: str
+    relabel: bool
+    notes: list[str]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row per example, the most suspicious first."""
+        columns = {
+            "example": self.data.examples.ids,
+            "label": self.labels,
+            "suggested": self.suggested,
+            "score": self.scores,
+            "flagged": self.flagged,
+            "predicted": self.model.predict(self.data.examples),
+        }
+        if (self.decided != "").any():
+            columns["decision"] = self.decided
+        return pd.DataFrame(columns).iloc[np.lexsort((-self.scores, ~self.flagged))].reset_index(drop=True)
+
+    def to_csv(self) -> str:
+        """The table as `pyilp audit -o` writes it."""
+        table = self.table.assign(
+            score=[f"{score:.{_SCORE_DIGITS}f}" for score in self.table["score"]],
+            flagged=np.where(self.table["flagged"], "true", "false"),
+        )
+        return csv_text(list(table), table.itertuples(index=False))
+
+    def __repr__(self) -> str:
+        found = f"{self.flagged.sum()} of {len(self.flagged)} examples"
+        return f"<Audit of {self.data.name}: {self.filter_name} flags {found}>"
+
+
+def audit(
+    data: Dataset | StrPath,
+    filter: str = AUTO,
+    *,
+    learner: Any = "tilde",
+    relabel: bool = False,
+    decisions: StrPath | None = None,
+    seed: int = 0,
+    n_jobs: int | None = None,
+) -> Audit:
+    """Find the examples whose labels look wrong, and learn a model from the rest.
+
+    `data` is a Dataset or a path, `filter` a name such as "auto" or "IM(6)", and `learner` a name or an
+    estimator. With `relabel`, the model learns from the suspects too, under their suggested labels.
+    `decisions` is the path of a CSV file (example,action,label) of labels that a person has checked.
+    """
+    name = filter_name(filter)
+    learner = make_learner(learner, seed=seed, n_jobs=n_jobs) if isinstance(learner, str) else learner
+    data = _as_dataset(data)
+    labels, decided = _after_decisions(data, decisions)
+    present = decided != "drop"
+    if not present.any():
+        raise InputError("there are no labelled examples to audit.", data.place)
+
+    action = "relabel" if relabel else "drop"
+    cleaner = named_filter(name, learner, seed=seed, action=action, n_jobs=n_jobs) or NoFilter()
+    with progress("Auditing", None, "fits") as advance:
+        X, y = cleaner.fit_resample(
+            data.examples[present], labels[present], trusted=decided[present] != "", progress=advance
+        )
+    flagged, scores, suggested = np.zeros(len(labels), dtype=bool), np.zeros(len(labels)), labels.copy()
+    flagged[present], scores[present], suggested[present] = (
+        cleaner.flagged_,
+        cleaner.scores_,
+        cleaner.suggested_,
+    )
+    confusion = _confusion(cleaner, labels[present])
+    return Audit(
+        data=data,
+        labels=labels,
+        flagged=flagged,
+        scores=scores,
+        suggested=suggested,
+        decided=decided,
+        noise_rate=float(getattr(cleaner, "noise_rate_", cleaner.flagged_.mean())),
+        confusion=confusion,
+        model=clone(learner).fit(X, y),
+        filter_name=name,
+        relabel=relabel,
+        notes=list(getattr(cleaner, "notes_", ())),
+    )
+
+
+def _as_dataset(data: Any) -> Dataset:
+    if isinstance(data, str | PathLike):
+        return load(data)
+    if not isinstance(data, Dataset):
+        raise InputError(
+            f"audit takes a Dataset or a path, not a {type(data).__name__}. "
+            "Make one with pyilp.load(path) or pyilp.from_tables(frame)."
+        )
+    return data
+
+
+def _after_decisions(data: Dataset, path: StrPath | None) -> tuple[NDArray[Any], NDArray[np.str_]]:
+    """The labels as a person has left them, and what was decided about each."""
+    labels, decided = data.labels.tolist(), np.full(len(data), "", dtype="U7")
+    if path is not None:
+        from pyilp.repair.decisions import read_decisions
+
+        decisions = read_decisions(path, data)
+        decided[np.isin(data.labelled, list(decisions.kept))] = "keep"
+        for at, position in enumerate(data.labelled.tolist()):
+            if position in decisions.changes:
+                label = decisions.changes[position]
+                decided[at], labels[at] = ("drop", labels[at]) if label is None else ("relabel", label)
+    return np.array(labels, dtype=object if data.labels.dtype == object else None), decided
+
+
+def _confusion(cleaner: Any, labels: NDArray[Any]) -> pd.DataFrame:
+    classes, counts = cleaner.classes_, getattr(cleaner, "confusion_", None)
+    if counts is None:
+        counts = np.zeros((len(classes), len(classes)))
+        np.add.at(counts, (classes.searchsorted(cleaner.suggested_), classes.searchsorted(labels)), 1)
+    return pd.DataFrame(counts, pd.Index(classes, name="true"), pd.Index(classes, name="label"))

@@ -1,0 +1,73 @@
+"""An audit in a few lines for people, and in a few numbers for programs."""
+
+from typing import Any
+
+import numpy as np
+
+from pyilp.auditing.audit import Audit
+
+SHOWN_SUSPECTS = 15
+SHOWN_CONFUSIONS = 5
+SHOWN_MODEL_LINES = 60
+
+
+def summary_values(audit: Audit) -> dict[str, Any]:
+    """What `pyilp audit --json` prints."""
+    return {
+        "examples": len(audit.data),
+        "filter": audit.filter_name,
+        "flagged": int(audit.flagged.sum()),
+        "noise_rate": audit.noise_rate,
+        "classes": audit.confusion.index.tolist(),
+        "confusion": audit.confusion.round(2).to_numpy().tolist(),
+        "nodes": getattr(audit.model, "n_nodes_", None),
+        "suspects": audit.table["example"][audit.table["flagged"]].tolist(),
+        "notes": audit.notes,
+    }
+
+
+def summary_text(audit: Audit) -> str:
+    """The findings, the first suspects and the model."""
+    parts = [_findings(audit), _suspects(audit), _model(audit)]
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _findings(audit: Audit) -> list[str]:
+    n_flagged, n = int(audit.flagged.sum()), len(audit.flagged)
+    lines = [f"Examples: {n}", f"Flagged by {audit.filter_name}: {n_flagged} ({n_flagged / n:.1%})"]
+    if n_decided := int((audit.decided != "").sum()):
+        lines.append(f"Already decided: {n_decided}")
+    lines.append(f"Estimated noise: {audit.noise_rate:.1%}")
+    classes, counts = audit.confusion.index, audit.confusion.to_numpy().round()
+    np.fill_diagonal(counts, 0)
+    for cell in np.argsort(-counts, axis=None, kind="stable")[:SHOWN_CONFUSIONS]:
+        true, label = divmod(int(cell), len(classes))
+        if counts[true, label]:
+            lines.append(
+                f"  about {counts[true, label]:.0f} of class {classes[true]} labelled {classes[label]}"
+            )
+    return lines + [f"Note: {note}" for note in audit.notes]
+
+
+def _suspects(audit: Audit) -> list[str]:
+    suspects = audit.table[audit.table["flagged"]]
+    if suspects.empty:
+        return []
+    rows = [("example", "label", "suggested", "score")] + [
+        (str(row.example), str(row.label), str(row.suggested), f"{row.score:.3f}")
+        for row in suspects.head(SHOWN_SUSPECTS).itertuples()
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    more = len(suspects) - SHOWN_SUSPECTS
+    return lines + ([f"... and {more} more. -o FILE writes them all."] if more > 0 else [])
+
+
+def _model(audit: Audit) -> list[str]:
+    if not hasattr(audit.model, "to_text"):
+        return []
+    source = "with the suggested labels" if audit.relabel else "without the suspects"
+    lines = audit.model.to_text().split("\n")
+    if (more := len(lines) - SHOWN_MODEL_LINES) > 0:
+        lines[SHOWN_MODEL_LINES:] = [f"... and {more} more lines. --model FILE writes the whole model."]
+    return [f"Learned {source}:" if audit.flagged.any() else "Learned:", *lines]

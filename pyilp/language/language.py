@@ -203,7 +203,7 @@ class Language:
             tuple(new),
             base.slots + slots,
             comparison,
-            (*base.order, *order, *slot_variables),
+            (*base.order, *order[:2], *(c if c == _FRESH else -c for c in order[2:]), *slot_variables),
             base.limited + ((mode.number,) if mode.limit is not None else ()),
             self.equalities,
         )
@@ -236,13 +236,13 @@ def _takes(place: Place, kind: Type) -> bool:
 
 
 def _choices(mode: Mode, offer: Offer, n_keys: int) -> Iterator[Choices]:
-    """Each way to give the mode's places variables: existing ones first, then a new one."""
+    """Each way to give the mode's places variables: existing ones from the latest back, then a new one."""
     measured = mode.comparison.measured if mode.comparison else None
     options = []
     for place in mode.places:
         # An example's key is a name, not a quantity, unless a type says so.
         lowest = n_keys if place.variable == measured and not isinstance(place.type, str) else 0
-        existing = [number for number, kind in offer if number >= lowest and _takes(place, kind)]
+        existing = [number for number, kind in offer[::-1] if number >= lowest and _takes(place, kind)]
         options.append(existing if place.sign == OLD else [*existing, _FRESH])
     linked = [(i, place.type) for i, place in enumerate(mode.places) if isinstance(place.type, Var)]
     if len({kind for _, kind in linked}) == len(linked):

@@ -127,7 +127,7 @@ def _split_limit(term: Term) -> tuple[int | None, Term]:
     if term.name == ":":
         return _count(left), right
     # `5: +X < 3` reads as `(5: +X) < 3`, and `(5: a, b)` as `((5: a), b)`.
-    if not term.name.isidentifier() or term.name == "is":
+    if term.name != "#" and (not term.name.isidentifier() or term.name == "is"):
         limit, rest = _split_limit(left)
         return limit, Struct(term.name, (rest, right))
     return None, term

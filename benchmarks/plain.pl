@@ -1,7 +1,7 @@
 :- module(plain_coverage,
           [ set_examples/2,             % +Keys, -Done
             covered/3,                  % ?Key, :Goal, -Flags
-            answers/4                   % ?Key, ?Template, :Goal, -Answers
+            answers/6                   % ?Key, +Examples, +Each, ?Template, :Goal, -Answers
           ]).
 
 /** <module> Coverage in the plainest way: one whole query at a time, on each of a node's examples
@@ -9,7 +9,7 @@
 
 :- meta_predicate
     covered(?, 0, -),
-    answers(?, ?, 0, -).
+    answers(?, +, +, ?, 0, -).
 
 %!  set_examples(+Keys:list, -Done) is det.
 
@@ -25,11 +25,12 @@ covered(Key, Goal, Flags) :-
     findall(Flag, ( member(Key, Keys), ( Goal -> Flag = y ; Flag = n ) ), List),
     atom_chars(Flags, List).
 
-%!  answers(?Key, ?Template, :Goal, -Answers:list) is det.
+%!  answers(?Key, +Examples, +Each, ?Template, :Goal, -Answers:list) is det.
 %
-%   The distinct instances of Template over all examples.
+%   The distinct instances of Template: at most Each from an example, and from so many Examples.
+%   Both limits may be `infinite`.
 
-answers(Key, Template, Goal, Answers) :-
+answers(Key, Examples, Each, Template, Goal, Answers) :-
     nb_getval(plain_examples, Keys),
-    findall(Template, ( member(Key, Keys), Goal ), All),
+    findall(Template, ( limit(Examples, member(Key, Keys)), limit(Each, distinct(Template, Goal)) ), All),
     sort(All, Answers).

@@ -34,14 +34,17 @@ class WholeQuery:
     """Every literal on a node's path. `offer` says which variables the refinement operator may use."""
 
     offer: Query
-    literals: tuple[Term, ...] = ()
+    text: str = "true"
     length: int = 0
 
-    def literals_of(self, test: Test) -> tuple[Term, ...]:
-        return (*self.literals, *test.literals(len(self.offer.types), self.length))
+    def literals_of(self, test: Test) -> list[Term]:
+        return test.literals(len(self.offer.types), self.length)
+
+    def followed_by(self, literals: list[Term]) -> str:
+        return f"{self.text},({format_term(conjunction(literals))})"
 
     def extend(self, test: Test) -> "WholeQuery":
-        return WholeQuery(self.offer.extend(test), self.literals_of(test), self.length + 1)
+        return WholeQuery(self.offer.extend(test), self.followed_by(self.literals_of(test)), self.length + 1)
 
 
 class PlainEvaluator:
@@ -59,7 +62,7 @@ class PlainEvaluator:
         session.ask(f"plain_coverage:set_examples([{','.join(self.data.keys[indices])}])")
 
     def covered(self, query: WholeQuery, test: Test) -> Mask:
-        goal = format_term(conjunction(query.literals_of(test)))
+        goal = query.followed_by(query.literals_of(test))
         flags = str(self._call("covered", f"{self.data.store.module}:({goal})"))
         return np.frombuffer(flags.encode(), dtype=np.uint8) == ord("y")
 
@@ -79,7 +82,7 @@ class PlainEvaluator:
         slots = refinement.slots
         if refinement.generator:
             filled, source = refinement.generating
-            for found in self._constants(query, source):
+            for found in self._constants(query, source, refinement.generator.max_examples):
                 if instance := refinement.instantiate(filled, found[: len(filled)]):
                     yield from self._instances(query, instance)
         elif all(slot.listed is not None for slot in slots):
@@ -90,18 +93,23 @@ class PlainEvaluator:
                 if refinement.order_of(constants) is not None:
                     yield Test(refinement, constants)
 
-    def _constants(self, query: WholeQuery, refinement: Refinement) -> list[tuple[str, ...]]:
+    def _constants(
+        self, query: WholeQuery, refinement: Refinement, examples: int | None = None
+    ) -> list[tuple[str, ...]]:
         places = [slot.variable for slot in refinement.slots]
         open_test = Test(replace(refinement, slots=(), comparison=None))
-        return [tuple(map(format_term, found)) for found in self._answers(query, open_test, places)]
+        return [tuple(map(format_term, found)) for found in self._answers(query, open_test, places, examples)]
 
-    def _answers(self, query: WholeQuery, test: Test, wanted: list[Any]) -> list[tuple[Term, ...]]:
+    def _answers(
+        self, query: WholeQuery, test: Test, wanted: list[Any], examples: int | None = None
+    ) -> list[tuple[Term, ...]]:
         # As a last literal, the template gets the names that the test's variables take in the query.
         refinement = test.refinement
         marked = replace(refinement, literals=(*refinement.literals, conjunction(["true", *wanted])))
         *literals, template = query.literals_of(Test(marked, test.constants))
-        goal = f"{self.data.store.module}:({format_term(conjunction(literals))})"
-        found = self._call("answers", f"({format_term(template)})", goal)
+        goal = f"{self.data.store.module}:({query.followed_by(literals)})"
+        limits = [str(limit or "infinite") for limit in (examples, refinement.max_answers)]
+        found = self._call("answers", *limits, f"({format_term(template)})", goal)
         return [_members(answer, len(wanted) + 1)[1:] for answer in arguments(found)]
 
     def _call(self, name: str, *texts: str) -> Term:

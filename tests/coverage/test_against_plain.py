@@ -1,0 +1,105 @@
+"""Every fast path must give what the plain evaluator gives."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.plain import PlainEvaluator, fit_plain
+from pyilp.coverage import cache, packs
+from pyilp.coverage.bitsets import from_positions
+from pyilp.learners.model import fit_tree
+
+
+def with_some_threshold(test, rng):
+    return test._replace(threshold=rng.choice([0, 1, 2.5, 3])) if test.refinement.comparison else test
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_coverage_along_random_queries(random_data, seed):
+    data, rng = random_data(seed), random.Random(seed)
+    plain, frame = PlainEvaluator(data), cache.coverage_of(data)
+    compared = 0
+    # Later walks meet what earlier ones left in the cache, for other examples.
+    for _ in range(3):
+        indices = np.array(sorted(rng.sample(range(len(data)), len(data) * 2 // 3)))
+        whole, query, menu = plain.root(), frame.root_query(), None
+        for _ in range(4):
+            plain.look_at(indices)
+            examples = from_positions(indices, frame.width)
+            tests = [with_some_threshold(test, rng) for test in plain.candidates(whole)]
+            masks = [plain.covered(whole, test) for test in tests]
+            expected = [from_positions(indices[mask], frame.width) for mask in masks]
+
+            menu = frame.menu(query, examples, menu)
+            splits = menu.splits + frame.generated_menu(query, menu.generated, examples).splits
+            assert {cover & examples for cover, _ in splits} - {0, examples} == {
+                cover for cover, test in zip(expected, tests, strict=True) if test.threshold is None
+            } - {0, examples}
+            assert [frame.covered(query, test, examples) for test in tests] == expected
+            compared += len(tests)
+
+            possible = [(test, mask) for test, mask in zip(tests, masks, strict=True) if mask.sum() > 1]
+            if not possible:
+                break
+            test, mask = rng.choice(possible)
+            whole, query, indices = whole.extend(test), frame.cache.extend(query, test), indices[mask]
+    assert compared > 10
+
+
+def describe(test):
+    return test and test.literals(100, 0)
+
+
+def assert_same_tree(X, y, settings, weights=None, n_jobs=None):
+    tree = fit_tree(X, y, settings, weights, n_jobs).tree
+    plain = fit_plain(X, y, settings, weights)
+    assert [describe(test) for test in tree.tests] == [describe(node.test) for node in plain.walk()]
+    assert np.allclose(tree.counts, [node.counts for node in plain.walk()])
+    assert tree.error_estimate == pytest.approx(plain.estimate)
+    return tree
+
+
+def assert_same_trees(data, seed, n_jobs=None):
+    """On one cache: other examples, other labels, other settings."""
+    rng = np.random.default_rng(seed)
+    nodes = 0
+    for prune in (False, True):
+        chosen = np.flatnonzero(rng.random(len(data)) < 0.85)
+        settings = replace(data.settings, prune=prune, minimal_cases=int(rng.integers(1, 4)), max_depth=5)
+        labels = rng.permutation(data.labels[chosen])
+        nodes += assert_same_tree(data.examples[chosen], labels, settings, n_jobs=n_jobs).n_nodes
+    assert nodes
+
+
+@pytest.mark.parametrize("seed", range(100, 125))
+def test_trees(random_data, seed):
+    assert_same_trees(random_data(seed), seed)
+
+
+@pytest.mark.parametrize("seed", range(200, 206))
+def test_trees_with_weights(random_data, seed):
+    data = random_data(seed)
+    weights = np.random.default_rng(seed).integers(4, 13, len(data)) / 4
+    settings = replace(data.settings, max_depth=4, prune=bool(seed % 2))
+    assert_same_tree(data.examples, data.labels, settings, weights)
+
+
+@pytest.mark.parametrize("seed", range(300, 306))
+def test_trees_as_for_many_examples(random_data, seed, monkeypatch):
+    """Narrow frames, calls in several parts, and threads."""
+    monkeypatch.setattr(cache, "WIDE", 4)
+    monkeypatch.setattr(cache, "NARROWING", 2)
+    monkeypatch.setattr(packs, "_MAX_CELLS", 100)
+    monkeypatch.setattr(packs, "_THREADED_FROM", 1)
+    assert_same_trees(random_data(seed), seed, n_jobs=2)
+
+
+@pytest.mark.parametrize("seed", range(400, 404))
+def test_trees_when_the_cache_keeps_overflowing(random_data, seed):
+    data = random_data(seed)
+    shared = cache.coverage_of(data).cache
+    shared.memory_limit = 10_000
+    assert_same_trees(data, seed)
+    assert shared.size < 200_000

@@ -1,5 +1,7 @@
 :- module(pyilp_survey,
           [ solutions/4,                % +Module, +Template, +Goal, -Solutions
+            answers/6,                  % +Module, +Keys, +Key, +Template, +Goal, -Answers
+            facts/4,                    % +Module, +Indicator, +Most, -Rows
             predicates/2,               % +Module, -Predicates
             has_models/2,               % +Module, -Answer
             call_graph/2,               % +Module, -Calls
@@ -18,6 +20,39 @@
 
 solutions(Module, Template, Goal, Solutions) :-
     run_user_goal(Module, findall(Template, Goal, Solutions)).
+
+%!  answers(+Module, +Keys:list, +Key, +Template, +Goal, -Answers:list) is det.
+%
+%   Answers holds, for each of Keys as Key, a list of Template for Goal's solutions. This is only a look at the
+%   data: where Goal has many solutions, is slow or throws, the list holds those that came before.
+
+answers(Module, Keys, Key, Template, Goal, Answers) :-
+    findall(Found,
+            ( '$member'(Key, Keys), findall(Template, at_most(20, quick_solution(Module:Goal)), Found) ),
+            Answers).
+
+quick_solution(Goal) :-
+    catch(call_with_inference_limit(Goal, 20_000, Result), Ball, ( Ball == pyilp_interrupt, throw(Ball) )),
+    Result \== inference_limit_exceeded.
+
+%   As limit/2, whose library would take longer to load than a small data set does.
+
+at_most(Most, Goal) :-
+    Count = count(0),
+    call(Goal),
+    arg(1, Count, Before),
+    Now is Before+1,
+    nb_setarg(1, Count, Now),
+    (   Now < Most -> true ; ! ).
+
+%!  facts(+Module, +Indicator, +Most:integer, -Rows:list) is det.
+%
+%   Rows holds the arguments of the predicate's first facts. No rule is run.
+
+facts(Module, Name/Arity, Most, Rows) :-
+    length(Arguments, Arity),
+    Head =.. [Name|Arguments],
+    findall(Arguments, at_most(Most, clause(Module:Head, true)), Rows).
 
 %!  predicates(+Module, -Predicates:list) is det.
 %

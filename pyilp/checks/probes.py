@@ -1,0 +1,92 @@
+"""Goals that read one predicate's or one column's values for an example."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pyilp.data.dataset import Dataset
+from pyilp.data.facts import first_facts
+from pyilp.data.target import key_variables
+from pyilp.engine.store import Predicate
+from pyilp.language.modes import OLD, Mode
+from pyilp.language.terms import (
+    Indicator,
+    Struct,
+    Term,
+    Var,
+    arguments,
+    conjunction,
+    indicator,
+    substitute,
+    variables,
+)
+from pyilp.language.writing import format_term
+
+_PEEK = 10
+"""Facts that are read to see where a predicate holds its key."""
+
+Answers = list[list[tuple[Term, ...]]]
+"""For each example, a tuple of values per solution."""
+
+
+class Probe(NamedTuple):
+    literals: tuple[Term, ...]
+    """With V0, V1 and so on for the keys. The values are the last literal's own variables."""
+
+    @property
+    def predicate(self) -> Indicator:
+        return indicator(self.literals[-1])
+
+    def answers(self, data: Dataset, keys: Sequence[str]) -> Answers:
+        given = {*key_variables(data.target.n_keys), *variables(*self.literals[:-1])}
+        values = [variable.name for variable in variables(self.literals[-1]) if variable not in given]
+        reply = data.store.ask(
+            "answers",
+            f"[{','.join(keys)}]",
+            data.target.key_pattern,
+            f"[{','.join(values)}]",
+            format_term(conjunction(self.literals)),
+        )
+        return [[arguments(solution) for solution in arguments(found)] for found in arguments(reply)]
+
+
+def probes_of(data: Dataset) -> list[Probe]:
+    """One for each kind of fact about the examples, and for each rule or column that a mode reaches from them."""
+    own = {p.indicator: p for p in data.store.predicates() if p.n_facts or p.n_rules}
+    started = [_from_keys(mode, data) for mode in data.language.modes]
+    paths = [literals for literals in started if literals and all(indicator(g) in own for g in literals)]
+    if data.origin is not None:
+        # In tables, a conjunction is the way to a column. In Prolog files it is a hypothesis.
+        return list(dict.fromkeys(map(Probe, paths)))
+    keys = set(data.keys.tolist())
+    found = [probe for p in own.values() if not p.n_rules for probe in _of_facts(data, p, keys)]
+    found += [Probe(path) for path in paths if len(path) == 1 and own[indicator(path[0])].n_rules]
+    return list(dict.fromkeys(found))
+
+
+def _of_facts(data: Dataset, predicate: Predicate, keys: set[str]) -> Iterator[Probe]:
+    n_keys = data.target.n_keys
+    values = tuple(Var(f"A{position}") for position in range(predicate.arity))
+    starts = [0] if predicate.arity >= n_keys else []
+    if n_keys == 1 and predicate.arity > 1 and data.target.style != "models":
+        rows = first_facts(data.store, predicate.indicator, _PEEK)
+        starts += [i for i in range(1, len(values)) if any(format_term(row[i]) in keys for row in rows)]
+    for start in starts:
+        args = (*values[:start], *key_variables(n_keys), *values[start + n_keys :])
+        yield Probe((Struct(predicate.name, args),))
+
+
+def _from_keys(mode: Mode, data: Dataset) -> tuple[Term, ...]:
+    """The mode's literals with the keys for its inputs, or none if it needs more than the keys."""
+    inputs = [place for place in mode.places if place.sign == OLD]
+    keys = () if data.target.style == "models" else key_variables(data.target.n_keys)
+    if len(inputs) != len(keys) or any(
+        isinstance(place.type, str) and kind not in (None, place.type)
+        for place, kind in zip(inputs, data.language.key_types, strict=False)
+    ):
+        return ()
+    names: dict[Var, Var] = {key: key for key in key_variables(1)} if not keys else {}
+    names.update(zip((place.variable for place in inputs), keys, strict=True))
+    return tuple(
+        substitute(literal, lambda variable: names.setdefault(variable, Var(f"A{len(names)}")))
+        for literal in mode.literals
+    )

@@ -1,5 +1,6 @@
 """The `pyilp` command: finds the subcommand, and turns errors and warnings into plain messages."""
 
+import gc
 import sys
 import warnings
 from importlib import import_module
@@ -68,4 +69,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # Labels may be in any script, whatever the locale.
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    cli(prog_name="pyilp")
+    # Imports and loading make many objects and little garbage, so the usual collections only cost time.
+    gc.set_threshold(100_000)
+    try:
+        cli(prog_name="pyilp")
+    finally:
+        gc.freeze()

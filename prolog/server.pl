@@ -11,6 +11,7 @@
 :- autoload(classify, [see_into/3, classify/8]).
 :- autoload(export, [export_program/3]).
 :- autoload(models, [key_models/4]).
+:- autoload(places, [clause_places/4]).
 
 /** <module> The one door between Python and Prolog
 

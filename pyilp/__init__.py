@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pyilp.errors import PyilpError as PyilpError
     from pyilp.errors import PyilpWarning as PyilpWarning
     from pyilp.learners.tilde import TildeClassifier as TildeClassifier
+    from pyilp.repair.applying import apply as apply
     from pyilp.report.study import study_report as study_report
 
 __version__ = "0.1.0"
@@ -27,6 +28,7 @@ _HOMES = {
     "PyilpError": "pyilp.errors",
     "PyilpWarning": "pyilp.errors",
     "TildeClassifier": "pyilp.learners.tilde",
+    "apply": "pyilp.repair.applying",
     "audit": "pyilp.auditing.audit",
     "from_tables": "pyilp.data.tables.frames",
     "load": "pyilp.data.loading",

@@ -54,6 +54,9 @@ def _rows(path: Path, data_encoding: str) -> Iterator[tuple[int, dict[str, str]]
         text = read_text(path, data_encoding)
     delimiter, header_line, names = _header(text, path)
     columns = {name: names.index(name) for name in _COLUMNS if name in names}
+    if "decision" in names:
+        # An audit that was given decisions repeats them in this column.
+        columns.setdefault("action", names.index("decision"))
     for name in (name for name in columns if names.count(name) > 1):
         raise InputError(f"two columns are called {name}. Remove one.", path, header_line)
     for cells, line, _ in records(text, delimiter, path):

@@ -1,9 +1,7 @@
 """A copy of a CSV file, a folder of them or a SQLite file, with labels changed and examples dropped."""
 
-import codecs
 import io
 import re
-import shutil
 import sqlite3
 from collections.abc import Mapping
 from contextlib import closing
@@ -15,6 +13,7 @@ from pyilp.data.tables.origin import TableOrigin
 from pyilp.data.tables.sqlite import open_read_only, quoted, row_identity, stored_names
 from pyilp.errors import InputError, PyilpError
 from pyilp.files import StrPath, atomic_output, check_outputs, read_text
+from pyilp.repair.copies import check_file, check_new_folder, copy_folder, encode_like
 
 if TYPE_CHECKING:
     from pyilp.data.dataset import Dataset
@@ -30,35 +29,20 @@ def write_cleaned(data: "Dataset", changes: Changes, output: StrPath) -> list[st
         raise InputError("these tables came from DataFrames, so there is no file to copy. Change the frames.")
     if origin.column not in origin.table.columns:
         raise InputError(f"there is no column {origin.column} to write labels to.", file)
-    _check_output(Path(output), source, data.files)
+    check_outputs([output], [source, *data.files])
+    if source.is_dir():
+        check_new_folder(Path(output), source)
+    else:
+        check_file(Path(output))
     with atomic_output(output) as scratch:
         if source.is_dir():
-            _copy_folder(source, scratch)
+            copy_folder(source, scratch)
             (scratch / file.name).write_bytes(_cleaned_text(origin, file, changes))
         elif origin.table.delimiter:
             scratch.write_bytes(_cleaned_text(origin, file, changes))
         else:
             _write_database(origin, file, changes, scratch)
     return _account(origin, changes)
-
-
-def _check_output(output: Path, source: Path, inputs: list[Path]) -> None:
-    check_outputs([output], [source, *inputs])
-    if not source.is_dir():
-        if output.exists() and not output.is_file():
-            raise InputError("this is a folder or a device. Name a file to write.", output)
-    elif output.resolve().is_relative_to(source.resolve()):
-        raise InputError("this is inside the input folder, which pyilp never changes.", output)
-    elif output.exists() and (not output.is_dir() or any(output.iterdir())):
-        raise InputError("this exists already. Name a new folder for the copy.", output)
-
-
-def _copy_folder(source: Path, copy: Path) -> None:
-    """Copies of read-only files must be writable, so permissions are not copied."""
-    copy.mkdir()
-    for file in source.iterdir():
-        if file.is_file():
-            shutil.copyfile(file, copy / file.name)
 
 
 def _account(origin: TableOrigin, changes: Changes) -> list[str]:
@@ -84,7 +68,7 @@ def _cleaned_text(origin: TableOrigin, file: Path, changes: Changes) -> bytes:
             label, row = by_line[first], "".join(lines[first - 1 : last])
             changed = "" if label is None else _with_cell(row, position, str(label), table.delimiter)
             lines[first - 1 : last] = [changed] + [""] * (last - first)
-    return _encode_like(file, "".join(lines), origin.encoding)
+    return encode_like(file, "".join(lines), origin.encoding)
 
 
 def _with_cell(row: str, position: int, text: str, delimiter: str) -> str:
@@ -96,21 +80,6 @@ def _with_cell(row: str, position: int, text: str, delimiter: str) -> str:
     if found[2].startswith('"') or re.search(rf'["{delimiter}\r\n]', text):
         text = '"' + text.replace('"', '""') + '"'
     return row[: found.start(2)] + text + row[found.end(2) :]
-
-
-def _encode_like(file: Path, text: str, encoding: str) -> bytes:
-    """Encode with the file's own byte-order mark and byte order."""
-    with file.open("rb") as stream:
-        start = stream.read(4)
-    if codecs.lookup(encoding).name.startswith("utf"):
-        for marked in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-            if start.startswith("\ufeff".encode(marked)):
-                return f"\ufeff{text}".encode(marked)
-    try:
-        return text.encode(encoding.lower().removesuffix("-sig"))
-    except UnicodeEncodeError as error:
-        character = error.object[error.start]
-        raise InputError(f"a new label holds {character!r}, which {encoding} cannot store.", file) from None
 
 
 def _write_database(origin: TableOrigin, file: Path, changes: Changes, output: Path) -> None:

@@ -1,0 +1,28 @@
+from typing import Any
+
+import click
+
+from pyilp.cli.options import data_argument, reading_options
+
+
+@click.command("apply")
+@data_argument
+@click.argument("decisions", metavar="DECISIONS")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="OUT",
+    help="The copy: a file, or a new folder for several files.",
+)
+@click.option("--relabel", is_flag=True, help="Give an audit's flagged examples their suggested labels.")
+@reading_options
+def command(path: str, decisions: str, output: str, relabel: bool, reading: dict[str, Any]) -> None:
+    """Write a copy of DATA in its own format, with examples dropped and labels corrected.
+
+    DECISIONS is the review page's decisions.csv (example,action,label), or the CSV of an audit, whose flagged
+    examples are dropped. Everything else stays as it is, byte for byte.
+    """
+    from pyilp.repair.applying import apply
+
+    click.echo("\n".join(apply(path, decisions, output, relabel=relabel, **reading)))

@@ -18,10 +18,17 @@ export_program(Module, Selection, bulk(Text, done)) :-
     findall(Indicator, selected(Module, Selection, Indicator), Found),
     sort(Found, Indicators),
     with_output_to(string(Text),
-                   ( forall(early_directive(Module, Directive), write_clause((:- Directive))),
+                   ( write_header(Selection),
+                     forall(early_directive(Module, Directive), write_clause((:- Directive))),
                      forall('$member'(Indicator, Indicators), write_predicate(Module, Selection, Indicator)),
                      forall(late_directive(Module, Directive), write_clause((:- Directive)))
                    )).
+
+write_header(Selection) :-
+    (   Selection == all
+    ->  format("% Facts and rules exported by pyilp, as plain Prolog. A learned model runs beside this file.~n")
+    ;   true
+    ).
 
 selected(Module, Selection, Indicator) :-
     own_predicate(Module, Indicator),
@@ -61,10 +68,22 @@ write_labels(Module, Selection, Name/Arity) :-
                write_clause(Clause))
     ).
 
+%   portray_clause/3 would write `:- (dynamic p/1).`
+
+write_clause((:- Directive)) :-
+    Directive =.. [Name|Arguments],
+    Arguments = [_|_],
+    !,
+    format(":- ~q(", [Name]),
+    write_arguments(Arguments),
+    format(").~n").
 write_clause(Clause) :-
     (   ground(Clause),
-        Clause \= (_ :- _),
-        Clause \= (:- _)
+        Clause \= (_ :- _)
     ->  write_term(Clause, [quoted(true), module(system), fullstop(true), nl(true)])
     ;   portray_clause(current_output, Clause, [module(system), portray(false)])
     ).
+
+write_arguments([Argument|Rest]) :-
+    write_term(Argument, [quoted(true), module(system), priority(999)]),
+    (   Rest == [] -> true ; format(", "), write_arguments(Rest) ).

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.coverage.bitsets import from_positions
-from pyilp.coverage.cache import coverage_of
+from pyilp.checks.candidates import root_menus
 from pyilp.data.examples import Examples
 from pyilp.language.settings import Settings
 from pyilp.learners.model import fit_tree
@@ -36,11 +35,10 @@ def _cause(X: Examples, y: NDArray[Any], settings: Settings) -> str:
         )
     if splits(minimal_cases=1):
         return f"no useful test leaves {settings.minimal_cases} examples on both sides. Try --minimal-cases 1"
-    frame = coverage_of(X.dataset)
-    menu = frame.menu(frame.root_query(), from_positions(X.indices, frame.width))
-    if not (menu.entries or menu.generated):
+    menus = root_menus(X)
+    if not (menus[0].entries or menus[0].generated):
         return "no mode applies at the root. One must need no + variable but the key: see `pyilp check`"
-    if menu.splits or menu.columns:
+    if any(menu.splits or menu.columns for menu in menus):
         return (
             "no single test says anything about the class. If it takes two together, declare a lookahead "
             "or exhaustive_lookahead(1)"

@@ -38,7 +38,7 @@ def keyed_examples(reading: Reading, bias: Bias) -> Found:
     declaration = bias.predict or bias.root
     assert declaration is not None
     pattern = declaration.term if bias.predict else _as_predict(declaration)
-    head, key_types = _head(replace(declaration, term=pattern), bias)
+    head, key_types = label_head(replace(declaration, term=pattern), bias)
     if not key_types:
         raise declaration.error("predict/1 has no key. Mark the argument that names an example with +")
     label = indicator(head)
@@ -60,7 +60,7 @@ def model_examples(reading: Reading, bias: Bias) -> Found:
     classes = _classes(bias) or (() if bias.predict else ("pos", "neg"))
     goals = list(classes)
     if bias.predict:
-        head, key_types = _head(bias.predict, bias)
+        head, key_types = label_head(bias.predict, bias)
         if key_types:
             raise bias.predict.error("the examples are models, which have no key. Use classes([...]) instead")
         goals = [head]
@@ -110,7 +110,7 @@ def _as_predict(root: Declaration) -> Term:
     return Struct(label.name, (*["+"] * (len(label.args) - 1), "-"))
 
 
-def _head(predict: Declaration, bias: Bias) -> tuple[Term, tuple[Type, ...]]:
+def label_head(predict: Declaration, bias: Bias) -> tuple[Term, tuple[Type, ...]]:
     """The label predicate with its variables, and the keys' types."""
     name, _ = label = indicator(predict.term)
     signature = arguments(bias.signatures[label][0]) if label in bias.signatures else ()

@@ -22,6 +22,9 @@ from pyilp.language.settings import Settings
 EXAMPLE_PREDICATE = "pyilp_example"
 """In an export, this lists the keys."""
 
+LABEL_PREDICATE = "pyilp_label"
+"""In an export, this holds the labels if no predicate of the data does."""
+
 
 class _Program:
     """The facts and rules: in the engine, or as text that is loaded on first use."""
@@ -121,7 +124,7 @@ class Dataset:
         if not self.target.label_predicates and len(self.labels):
             lines += ["", "% Their labels."]
             for position, label in zip(self.labelled.tolist(), self.labels.tolist(), strict=True):
-                lines.append(f"pyilp_label({keys[position]},{self.target.class_text(label)}).")
+                lines.append(f"{LABEL_PREDICATE}({keys[position]},{self.target.class_text(label)}).")
         return "\n".join(lines) + "\n"
 
     def close(self) -> None:

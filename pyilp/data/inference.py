@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pyilp.data.directions import input_positions, signs_from
+from pyilp.data.facts import first_facts
 from pyilp.data.reading import Found, Reading
 from pyilp.language.bias import Declaration
-from pyilp.language.terms import Indicator, Struct, Term, Var, arguments, indicator
-from pyilp.language.writing import format_term
+from pyilp.language.terms import Indicator, Struct, Term, Var, indicator
 
 _SAMPLE = 20_000
 """Facts read per predicate."""
@@ -40,8 +40,8 @@ class _Column:
         return others <= 1 and len(self.values) > 3 * others
 
 
-def infer_declarations(reading: Reading, found: Found) -> list[Declaration]:
-    """Modes for the facts. It also gives `found` the types of its keys."""
+def infer_declarations(reading: Reading, found: Found) -> tuple[list[Declaration], tuple[str, ...]]:
+    """Modes for the facts, and the types of the keys."""
     tables = {predicate: _columns(reading, predicate) for predicate in _usable(reading, found)}
     key_values = [{key[position] for key, _ in found.rows} for position in range(found.target.n_keys)]
     key_types = [
@@ -52,7 +52,6 @@ def infer_declarations(reading: Reading, found: Found) -> list[Declaration]:
         )
         for values in key_values
     ]
-    found.key_types = tuple(key_types)
     for columns in tables.values():
         _mark_keys(columns, key_values, key_types)
     _link([column for columns in tables.values() for column in columns if not column.role], tables)
@@ -72,7 +71,7 @@ def infer_declarations(reading: Reading, found: Found) -> list[Declaration]:
     reading.notes.append(
         f"No modes are declared, so {len(terms)} were inferred from the facts. `pyilp check` prints them."
     )
-    return [Declaration(Struct("warmode", (term,)), reading.place) for term in terms]
+    return [Declaration(Struct("warmode", (term,)), reading.place) for term in terms], tuple(key_types)
 
 
 def _usable(reading: Reading, found: Found) -> list[Indicator]:
@@ -97,10 +96,8 @@ def _usable(reading: Reading, found: Found) -> list[Indicator]:
 
 
 def _columns(reading: Reading, predicate: Indicator) -> list[_Column]:
-    name, arity = predicate
-    goal = format_term(Struct(name, tuple(Var(f"A{position}") for position in range(arity))))
-    rows = [arguments(fact) for fact in reading.store.solutions(goal, f"limit({_SAMPLE}, {goal})")]
-    return [_Column(predicate, position, rows) for position in range(arity)]
+    rows = first_facts(reading.store, predicate, _SAMPLE)
+    return [_Column(predicate, position, rows) for position in range(predicate[1])]
 
 
 def _overlap(first: set[Term], second: set[Term]) -> bool:

@@ -1,88 +1,53 @@
-"""Reads Prolog files of any dialect: tells the declarations from the facts, and finds the examples."""
+"""Makes sense of loaded Prolog files of any dialect: finds their examples and their language."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pyilp.data import ace, aleph
+from pyilp.data.dataset import LABEL_PREDICATE
+from pyilp.data.declarations import completed, is_complete, take_declarations
 from pyilp.data.inference import infer_declarations
 from pyilp.data.popper import read_popper
 from pyilp.data.reading import Found, Reading
-from pyilp.data.signed import commonest_predicate, signed_examples, take_instances
-from pyilp.engine.loading import Loader, name_declarations
-from pyilp.engine.store import Safety, Store
+from pyilp.data.signed import Instance, commonest_predicate, signed_examples, take_instances
 from pyilp.errors import InputError
-from pyilp.language.bias import DECLARATIONS, Bias, Declaration, has_declaration_form, read_bias
-from pyilp.language.terms import Indicator, Struct, arguments, indicator, subterms
-
-AUTOMATIC_LOOKAHEAD = 2
-LOOKAHEAD_BUDGET = 400
-"""Refinements per node. Automatic lookahead is shortened where it would give more."""
-
-_MODES: tuple[Indicator, ...] = (("rmode", 1), ("warmode", 1), ("lookahead", 2), ("aggcondition", 5))
-_CORE: tuple[Indicator, ...] = (*_MODES, ("predict", 1), ("type", 1), ("classes", 1), ("typed_language", 1))
-
-
-def start_reading(name: str, place: str, safety: Safety, encoding: str = "utf-8") -> Reading:
-    name_declarations([*DECLARATIONS, *aleph.MODES], [*_CORE, *aleph.DIRECTIVES])
-    store = Store(safety)
-    return Reading(name, place, Loader(store, encoding), store)
+from pyilp.language.bias import DECLARATIONS, Bias, Declaration, read_bias
+from pyilp.language.modes import Type
+from pyilp.language.terms import Indicator, Struct, Term, arguments, indicator
+from pyilp.language.writing import format_indicator, format_term
 
 
 def interpret(reading: Reading, target: str | None, popper_bias: Path | None = None) -> tuple[Bias, Found]:
-    """Make sense of the files that `reading` has loaded."""
     declarations = take_declarations(reading)
-    if popper_bias is not None or aleph.is_aleph(declarations):
-        if target is not None and reading.like is None:
-            raise InputError("this task names its own target, so leave out --target.", reading.place)
-        own = [declaration for declaration in declarations if indicator(declaration.term) in DECLARATIONS]
-        modes, found = (
-            read_popper(reading, popper_bias) if popper_bias else aleph.read_aleph(reading, declarations)
-        )
-        return _with_automatic_lookahead([*modes, *own]), found
+    own = [declaration for declaration in declarations if indicator(declaration.term) not in aleph.DIRECTIVES]
+    if popper_bias is None and not aleph.is_aleph(declarations):
+        return _interpret_own(reading, own if target is None else _with_target(reading, own, target))
+    if target is not None and reading.like is None:
+        raise InputError("this task names its own target, so leave out --target.", reading.place)
+    own = [declaration for declaration in own if indicator(declaration.term) in DECLARATIONS]
+    if is_complete(own):
+        reading.notes.append("The task's own modes give way to predict/1 and the modes in ACE's language.")
+        reading.loader.files += [popper_bias] if popper_bias else []
+        return _interpret_own(reading, own)
+    modes, found = (
+        read_popper(reading, popper_bias) if popper_bias else aleph.read_aleph(reading, declarations)
+    )
+    return read_bias(completed(own, modes, found)), found
 
-    declarations = [d for d in declarations if indicator(d.term) not in aleph.DIRECTIVES]
-    if target is not None:
-        declarations = _with_target(reading, declarations, target)
+
+def _interpret_own(reading: Reading, declarations: list[Declaration]) -> tuple[Bias, Found]:
+    """A task in ACE's language, or with no modes at all."""
     bias = read_bias(declarations)
     found = _examples(reading, bias)
     if bias.modes or reading.like is not None:
         return bias, found
     if found.target.style == "models":
         raise InputError("there are models but no modes. Declare some, as in rmode(p(+-X)).", reading.place)
-    untyped = [d for d in declarations if indicator(d.term)[0] in ("predict", "classes", "leave_out", "root")]
-    settings = replace(bias.settings)
-    return replace(
-        _with_automatic_lookahead([*untyped, *infer_declarations(reading, found)]), settings=settings
-    ), found
-
-
-def take_declarations(reading: Reading) -> list[Declaration]:
-    """A fact with a declaration's name, such as `accuracy(0.9)`, is data if a mode or a rule calls it."""
-    noted = reading.store.take_notes("declaration(_,_,_,_,_)")
-    terms = [term for *_, term in noted]
-    modes = [term for term in terms if indicator(term) in (*_MODES, *aleph.MODES[:2])]
-    called = {
-        indicator(part) for mode in modes for argument in arguments(mode) for part in subterms(argument)
-    }
-    if any(kind == "mixed" and indicator(term) not in (*_CORE, *aleph.MODES) for _, kind, *_, term in noted):
-        called.update(callee for callees in reading.store.call_graph().values() for callee in callees)
-    if not any(indicator(term) in aleph.MODES[:2] for term in terms):
-        called.add(("mode", 2))
-    kept = [
-        (number, Declaration(term, str(file), int(str(line))))
-        for number, kind, file, line, term in noted
-        if kind != "mixed" or (has_declaration_form(term) and indicator(term) not in called)
-    ]
-    known = [n for n, declaration in kept if indicator(declaration.term) in (*DECLARATIONS, *aleph.MODES)]
-    reading.store.ask("forget_declarations", known)
-    return [declaration for _, declaration in kept]
-
-
-def _with_automatic_lookahead(declarations: Sequence[Declaration]) -> Bias:
-    depth = Declaration(Struct("max_lookahead", (AUTOMATIC_LOOKAHEAD,)))
-    return replace(read_bias([depth, *declarations]), lookahead_budget=LOOKAHEAD_BUDGET)
+    untyped = [d for d in declarations if indicator(d.term)[0] not in ("type", "typed_language")]
+    modes, key_types = infer_declarations(reading, found)
+    found = replace(found, key_types=key_types)
+    return read_bias(completed(untyped, modes, found)), found
 
 
 def _with_target(reading: Reading, declarations: list[Declaration], target: str) -> list[Declaration]:
@@ -91,7 +56,9 @@ def _with_target(reading: Reading, declarations: list[Declaration], target: str)
     if declared and indicator(arguments(declared[0].term)[0]) == (name, arity):
         return declarations
     predict = Struct("predict", (Struct(name, (*["+"] * (arity - 1), "-")),))
-    return [Declaration(predict, reading.place), *(d for d in declarations if d not in declared)]
+    # What the file says of another target's classes does not hold for this one.
+    stale = [d for d in declarations if declared and indicator(d.term)[0] in ("predict", "classes", "root")]
+    return [Declaration(predict, reading.place), *(d for d in declarations if d not in stale)]
 
 
 def _target_predicate(reading: Reading, target: str) -> Indicator:
@@ -101,15 +68,12 @@ def _target_predicate(reading: Reading, target: str) -> Indicator:
     matching = [p for p in own if p[0] == name and (arity is None or p[1] == int(arity))]
     if len(matching) == 1:
         return matching[0]
-    if (
-        arity is not None
-        and (reading.like is not None or ace.has_models(reading.store))
-        and 0 < int(arity) < 256
-    ):
+    if arity and 0 < int(arity) < 256 and (reading.like is not None or ace.has_models(reading.store)):
         return name, int(arity)
-    choices = ", ".join(f"{name}/{arity}" for name, arity in own[:20]) or "none"
+    choices = ", ".join(map(format_indicator, own[:20])) or "none"
     raise InputError(
-        f"--target {target} must be a predicate with keys and then the class, as name/arity. The file has: {choices}.",
+        f"--target {target} must be a predicate with keys and then the class, as name/arity. "
+        f"The file has: {choices}.",
         reading.place,
     )
 
@@ -125,9 +89,18 @@ def _examples(reading: Reading, bias: Bias) -> Found:
             bias.classes = Declaration(Struct("[]", tuple(like["classes"])), reading.place)
     if ace.has_models(reading.store):
         return ace.model_examples(reading, bias)
-    if bias.predict or bias.root:
+    defined = [p.indicator for p in reading.store.predicates() if p.n_facts or p.n_rules]
+    pattern = bias.predict.term if bias.predict else None
+    has_class = pattern is not None and _class_position(pattern) is not None
+    if (bias.root and pattern is None) or (pattern and has_class and indicator(pattern) in defined):
         return ace.keyed_examples(reading, bias)
+    if exported := [arity for name, arity in defined if name == LABEL_PREDICATE and arity > 1]:
+        keys = [a for a in arguments(pattern or "") if indicator(a)[0] == "+"] or ["+"] * (exported[0] - 1)
+        labels = Declaration(Struct(LABEL_PREDICATE, (*keys, "-")), reading.place)
+        return ace.keyed_examples(reading, replace(bias, predict=labels))
     instances, wrappers = take_instances(reading)
+    if pattern and not (instances and _fits(pattern, instances)):
+        return ace.keyed_examples(reading, bias)
     if not instances and reading.like is None:
         raise InputError(
             "found no examples. Say which predicate holds the labels, with --target name/arity or a declaration "
@@ -135,8 +108,25 @@ def _examples(reading: Reading, bias: Bias) -> Found:
             reading.place,
         )
     predicate = commonest_predicate(instances) if instances else ("", like.get("keys", 1))
-    signature = (
-        arguments(bias.signatures[predicate][0]) if bias.typed and predicate in bias.signatures else ()
-    )
-    types = [kind if isinstance(kind, str) else None for kind in signature] or [None] * predicate[1]
-    return signed_examples(instances, wrappers, predicate, types, like.get("class_position"))
+    position = _class_position(pattern) if pattern else like.get("class_position") if instances else None
+    return signed_examples(instances, wrappers, predicate, _types(bias, predicate), position)
+
+
+def _class_position(pattern: Term) -> int | None:
+    return next((i for i, a in enumerate(arguments(pattern)) if indicator(a) in (("-", 0), ("-", 1))), None)
+
+
+def _fits(pattern: Term, instances: list[Instance]) -> bool:
+    """Bare keys, as in `pos(m1)`, go with `predict(pos(+key))`."""
+    name, arity = commonest_predicate(instances)
+    return indicator(pattern) == (name or "pos", arity)
+
+
+def _types(bias: Bias, predicate: Indicator) -> list[Type]:
+    """Of the arguments of positive and negative examples."""
+    kinds: list[Term | None] = [None] * predicate[1]
+    if bias.typed and predicate in bias.signatures:
+        kinds = list(arguments(bias.signatures[predicate][0]))
+    elif bias.typed and bias.predict:
+        kinds = [next(iter(arguments(argument)), None) for argument in arguments(bias.predict.term)]
+    return [format_term(kind) if isinstance(kind, str) else None for kind in kinds]

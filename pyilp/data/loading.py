@@ -6,21 +6,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pyilp.data.ace import label_head
 from pyilp.data.background import borrow_background
 from pyilp.data.building import build_dataset
 from pyilp.data.dataset import Dataset
-from pyilp.data.knowledge_base import interpret, start_reading, take_declarations
+from pyilp.data.declarations import is_complete, start_reading, take_declarations
+from pyilp.data.knowledge_base import interpret
 from pyilp.data.layout import find_layout
 from pyilp.data.reading import Found
-from pyilp.data.target import CLASS, Target, key_variables
+from pyilp.data.target import Target
 from pyilp.data.task import Task
 from pyilp.engine.limits import INFERENCE_LIMIT
 from pyilp.engine.store import Safety
 from pyilp.errors import InputError
 from pyilp.files import StrPath
 from pyilp.language.bias import read_bias
-from pyilp.language.terms import Struct, arguments, indicator
-from pyilp.language.writing import format_term
+
+_INFERRED = "inferred modes"
 
 
 def load(
@@ -88,14 +90,17 @@ def dataset_from_task(
     )
     reading.notes += task.notes
     reading.loader.load_text(task.program, f"{task.name} (as facts)", "data")
-    reading.loader.load_text(task.declarations, f"{task.name} (inferred modes)", "settings")
+    reading.loader.load_text(task.declarations, _INFERRED, "settings")
     for file in extra_files:
         reading.loader.load_file(file)
-    bias = read_bias(take_declarations(reading))
-    assert bias.predict is not None
-    *key_modes, _ = arguments(bias.predict.term)
-    key_types = tuple(format_term(arguments(mode)[0]) if bias.typed else None for mode in key_modes)
-    head = Struct(indicator(bias.predict.term)[0], (*key_variables(len(key_types)), CLASS))
+    declarations = take_declarations(reading)
+    own = [declaration for declaration in declarations if declaration.file != _INFERRED]
+    if is_complete(own):
+        reading.notes.append("The inferred modes give way to those that come with predict/1.")
+    bias = read_bias(own if is_complete(own) else declarations)
+    head, key_types = label_head(bias.predict or declarations[0], bias)
+    if len(key_types) != len(task.keys[0]) and bias.predict:
+        raise bias.predict.error("a table's example has one key, as in predict(p(+row, -class))")
     found = Found(
         Target("keys", head, len(key_types)), key_types, list(zip(task.keys, task.labels, strict=True))
     )

@@ -22,7 +22,8 @@ from pyilp.language.terms import (
 from pyilp.language.writing import format_term
 
 _STRUCTURED = ("predict", "rmode", "warmode", "rmode_key", "warmode_key", "root", "type", "classes")
-_COUNTS = ("max_lookahead", "exhaustive_lookahead")
+_COUNTS = {"max_lookahead": 20, "exhaustive_lookahead": 20, "lookahead_budget": 10_000}
+"""With the most that each may be."""
 
 DECLARATIONS: frozenset[Indicator] = frozenset(
     [(name, 1) for name in (*_STRUCTURED, *_COUNTS, *LEARNING, *OPERATIONAL, *NEUTRAL)]
@@ -116,6 +117,9 @@ def _set_once(bias: Bias, name: str, declaration: Declaration) -> None:
 
 
 def _outline(term: Term) -> object:
+    """The term without the names of its variables and types."""
+    if isinstance(term, Struct) and term.name in ("+", "-") and len(term.args) == 1:
+        return term.name
     if isinstance(term, Struct):
         return term.name, [_outline(argument) for argument in term.args]
     return None if isinstance(term, Var) else term
@@ -164,8 +168,8 @@ def _read_setting(bias: Bias, declaration: Declaration, name: str, value: Term) 
             raise BadDeclaration("typed_language takes yes or no")
         bias.typed |= value == "yes"
     elif name in _COUNTS:
-        if not isinstance(value, int) or not 0 <= value <= 20:
-            raise BadDeclaration(f"{name} must be a whole number from 0 to 20")
+        if not isinstance(value, int) or not 0 <= value <= _COUNTS[name]:
+            raise BadDeclaration(f"{name} must be a whole number from 0 to {_COUNTS[name]}")
         setattr(bias, name, value)
     elif name in LEARNING and (chosen := setting_value(name, value)) is not None:
         unlimited = chosen == "inf" and LEARNING[name] == "max_depth"

@@ -1,0 +1,69 @@
+"""Tells a knowledge base's declarations from its facts, and completes them where a format lacks some."""
+
+from collections.abc import Iterable, Sequence
+
+from pyilp.data import aleph
+from pyilp.data.reading import Found, Reading
+from pyilp.data.target import CLASS, key_variables
+from pyilp.engine.loading import Loader, name_declarations
+from pyilp.engine.store import Safety, Store
+from pyilp.language.bias import DECLARATIONS, Declaration, has_declaration_form
+from pyilp.language.parsing import parse_canonical
+from pyilp.language.terms import Indicator, Struct, Term, Var, arguments, indicator, substitute, subterms
+
+AUTOMATIC_LOOKAHEAD = (Struct("max_lookahead", (2,)), Struct("lookahead_budget", (400,)))
+
+_MODES: tuple[Indicator, ...] = (("rmode", 1), ("warmode", 1), ("aggcondition", 5))
+_CALLING: tuple[Indicator, ...] = (*_MODES, ("lookahead", 2))
+_CORE: tuple[Indicator, ...] = (*_CALLING, ("predict", 1), ("type", 1), ("classes", 1), ("typed_language", 1))
+
+
+def start_reading(name: str, place: str, safety: Safety, encoding: str = "utf-8") -> Reading:
+    name_declarations([*DECLARATIONS, *aleph.MODES], [*_CORE, *aleph.DIRECTIVES])
+    store = Store(safety)
+    return Reading(name, place, Loader(store, encoding), store)
+
+
+def take_declarations(reading: Reading) -> list[Declaration]:
+    """A fact with a declaration's name, such as `accuracy(0.9)`, is data if a mode or a rule calls it."""
+    noted = reading.store.take_notes("declaration(_,_,_,_,_)")
+    terms = [term for *_, term in noted]
+    modes = [term for term in terms if indicator(term) in (*_CALLING, *aleph.MODES[:2])]
+    called = {
+        indicator(part) for mode in modes for argument in arguments(mode) for part in subterms(argument)
+    }
+    if any(kind == "mixed" and indicator(term) not in (*_CORE, *aleph.MODES) for _, kind, *_, term in noted):
+        called.update(callee for callees in reading.store.call_graph().values() for callee in callees)
+    if not any(indicator(term) in aleph.MODES[:2] for term in terms):
+        called.add(("mode", 2))
+    kept = [
+        (number, Declaration(term, str(file), int(str(line))))
+        for number, kind, file, line, term in noted
+        if kind != "mixed" or (has_declaration_form(term) and indicator(term) not in called)
+    ]
+    known = [n for n, declaration in kept if indicator(declaration.term) in (*DECLARATIONS, *aleph.MODES)]
+    reading.store.ask("forget_declarations", known)
+    return [declaration for _, declaration in kept]
+
+
+def is_complete(declarations: Iterable[Declaration]) -> bool:
+    """With `predict/1` and a mode, as `pyilp check` prints them, they replace those that a reader derives."""
+    kinds = {indicator(declaration.term) for declaration in declarations}
+    return ("predict", 1) in kinds and not kinds.isdisjoint(_MODES)
+
+
+def completed(own: Sequence[Declaration], modes: Sequence[Declaration], found: Found) -> list[Declaration]:
+    """The user's declarations with the modes that a reader derived, which need automatic lookahead."""
+    kinds = {indicator(declaration.term) for declaration in own}
+    defaults = [Declaration(term) for term in AUTOMATIC_LOOKAHEAD if indicator(term) not in kinds]
+    rest = [declaration for declaration in own if indicator(declaration.term) != ("predict", 1)]
+    return [Declaration(_predict(found)), *defaults, *modes, *rest]
+
+
+def _predict(found: Found) -> Term:
+    marked: dict[Var, Term] = {CLASS: Struct("-", ("class",))}
+    for key, kind in zip(key_variables(found.target.n_keys), found.key_types, strict=True):
+        marked[key] = Struct("+", (parse_canonical(kind),)) if isinstance(kind, str) else "+"
+    return Struct(
+        "predict", (substitute(found.target.head, lambda variable: marked.get(variable, variable)),)
+    )

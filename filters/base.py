@@ -106,13 +106,14 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
         self._round, self._votes, self._votes_against, judged = np.zeros((4, n), dtype=np.intp)
         doubt, suggested, exempt = np.zeros(n), trial.codes.copy(), trial.trusted.copy()
         active = np.arange(n)
+        spared: list[Any] = []
         self.n_rounds_ = 0
         while len(trial.classes) > 1:
             verdict = self._judge(trial, active)
             judged[active] += 1
             doubt[active] += verdict.doubt
             self._votes[active], self._votes_against[active] = verdict.votes, verdict.votes_against
-            _spare_classes(trial, active, verdict.flagged, exempt)
+            spared += _spare_classes(trial, active, verdict.flagged, exempt)
             flagged = verdict.flagged & ~exempt[active]
             if not flagged.any():
                 break
@@ -122,6 +123,8 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
             active = active[~flagged]
             if not self.iterate:
                 break
+        if spared:
+            _warn_of_sparing(spared)
         self.flagged_ = self._round > 0
         self.suggested_ = trial.classes[suggested]
         self.scores_ = np.where(
@@ -171,18 +174,22 @@ def _example_names(X: Any) -> Any:
     return X.index if hasattr(X, "iloc") else getattr(X, "ids", None)
 
 
-def _spare_classes(trial: Trial, active: np.ndarray, flagged: np.ndarray, exempt: np.ndarray) -> None:
-    """Mark as exempt what is left of each class that this round would wipe out."""
+def _spare_classes(trial: Trial, active: np.ndarray, flagged: np.ndarray, exempt: np.ndarray) -> list[Any]:
+    """Mark as exempt what is left of each class that this round would wipe out, and return those classes."""
     codes = trial.codes[active]
-    survivors = np.bincount(codes[~flagged | exempt[active]], minlength=len(trial.classes))
-    for code in np.flatnonzero(survivors == 0):
-        exempt[active[codes == code]] = True
-        warnings.warn(
-            f"the filter would have left no example of class '{trial.classes[code]}', so it spared the last "
-            "ones. The class may be too small to learn, or the learner unable to describe it.",
-            FilterWarning,
-            stacklevel=4,
-        )
+    wiped = np.bincount(codes[~flagged | exempt[active]], minlength=len(trial.classes)) == 0
+    exempt[active[wiped[codes]]] = True
+    return trial.classes[wiped].tolist()
+
+
+def _warn_of_sparing(classes: list[Any]) -> None:
+    which = "class" if len(classes) == 1 else f"{len(classes)} classes, such as"
+    warnings.warn(
+        f"the filter would have left no example of {which} '{classes[0]}', so it spared the last ones. "
+        "A class may be too small to learn, or the learner unable to describe it.",
+        FilterWarning,
+        stacklevel=4,
+    )
 
 
 class LearnerFilter(BaseFilter):

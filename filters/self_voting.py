@@ -47,9 +47,8 @@ def _own_votes(trial: Trial, estimator: Any, active: np.ndarray, samples: list[n
     first_round = len(active) == len(trial.codes)
     if first_round and tally.against.sum() < FEW_ERRORS * tally.votes.sum() and _memorises(trial, estimator):
         warnings.warn(
-            f"{type(estimator).__name__} memorises its training labels, wrong ones too, so a filter that "
-            "votes on its own training data (R, C, M) finds almost nothing. Use S(n), such as S(10), or "
-            "prune the learner.",
+            "the learner memorises its training labels, wrong ones too, so a filter that votes on its own "
+            "training data (R, C, M) finds almost nothing. Use S(n), such as S(10), or prune the learner.",
             FilterWarning,
             stacklevel=5,
         )

@@ -7,11 +7,17 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from pyilp.cli.data import show_notes
 from pyilp.cli.options import data_argument, jobs_option, json_option, reading_options, seed_option
 from pyilp.methods import LEARNERS
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from pyilp.evaluation import Evaluation
+
+_WIDEST_MATRIX = 12
+_CONFUSIONS_SHOWN = 10
 
 groups_option = click.option(
     "--groups",
@@ -63,6 +69,7 @@ def command(
     from pyilp.evaluation.groups import load_grouped
 
     data, example_groups = load_grouped(path, groups, reading)
+    show_notes(data)
     warn_of_leaks(data)
     test = None if test_path is None else load_test(test_path, data, **reading)
     result = evaluate(
@@ -105,5 +112,16 @@ def _as_text(result: "Evaluation", relabel: bool) -> str:
     if folds["pct_filtered"].notna().any():
         verb = "relabelled" if relabel else "dropped"
         lines.append(f"{verb:<12}{folds['pct_filtered'].mean():.1f} % of the training examples")
-    table = result.confusion.rename_axis(index=None, columns="true \\ predicted")
-    return "\n".join([*lines, "", table.to_string()])
+    return "\n".join([*lines, "", _confusions(result.confusion)])
+
+
+def _confusions(matrix: "pd.DataFrame") -> str:
+    """The matrix or, if it is too wide for a terminal, its commonest errors."""
+    if len(matrix) <= _WIDEST_MATRIX:
+        return matrix.rename_axis(index=None, columns="true \\ predicted").to_string()
+    cells = matrix.stack().rename("examples").reset_index()
+    errors = cells[(cells["true"] != cells["predicted"]) & (cells["examples"] > 0)]
+    if errors.empty:
+        return "No errors."
+    commonest = errors.nlargest(_CONFUSIONS_SHOWN, "examples").to_string(index=False)
+    return f"The commonest errors (--json has the whole matrix):\n{commonest}"

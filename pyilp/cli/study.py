@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from pyilp.cli.data import show_notes
 from pyilp.cli.evaluate import groups_option, relabel_option
 from pyilp.cli.options import jobs_option, reading_options, seed_option
 from pyilp.files import check_outputs, write_text
@@ -82,15 +83,20 @@ def command(
         check_outputs([folder, *(Path(folder, name) for name in FILES)], inputs)
     loaded = [load_grouped(path, groups, reading) for path in paths]
     for data, _ in loaded:
+        show_notes(data)
         warn_of_leaks(data)
-    result = study(
-        [data for data, _ in loaded] or None,
-        groups=[example_groups for _, example_groups in loaded] or None,
-        noise_model=noise_model,
-        folder=folder,
-        n_jobs=jobs,
-        **settings,
-    )
+    try:
+        result = study(
+            [data for data, _ in loaded] or None,
+            groups=[example_groups for _, example_groups in loaded] or None,
+            noise_model=noise_model,
+            folder=folder,
+            n_jobs=jobs,
+            **settings,
+        )
+    except KeyboardInterrupt:
+        click.echo("\nThe finished folds are kept. Run the same command again to resume.", err=True, nl=False)
+        raise
     from pyilp.report.study import study_report, study_text
 
     write_text(Path(folder, REPORT), study_report(result))

@@ -5,6 +5,7 @@ spend seconds on imports. So this process works too, and helpers from joblib's e
 """
 
 import functools
+import math
 import queue
 import signal
 import threading
@@ -46,6 +47,9 @@ class _Crew:
     def __init__(self, experiment: Experiment, trials: list[Trial], n_helpers: int):
         self.experiment, self.total, self.n_helpers = experiment, len(trials), n_helpers
         self.todo = deque(trials)
+        self.lent: dict[Trial, float] = {}
+        """The trials that helpers hold. For a helper's first, when it was taken; for the rest, minus infinity."""
+        self.own_seconds: list[float] = []
         self.reports: queue.SimpleQueue[Outcome | Exception] = queue.SimpleQueue()
         self.executors: list[ProcessPoolExecutor] = []
         self.lock = threading.Lock()
@@ -59,9 +63,12 @@ class _Crew:
         while True:
             if self.reports.empty():
                 with self.lock:
-                    trial = self.todo.popleft() if self.todo else None
+                    trial = self.todo.popleft() if self.todo else self._take_back()
                 if trial is not None:
-                    return self.experiment.run(trial)
+                    started = time.monotonic()
+                    outcome = self.experiment.run(trial)
+                    self.own_seconds.append(time.monotonic() - started)
+                    return outcome
             report = self.reports.get()
             if isinstance(report, BrokenProcessPool):
                 warn("a worker process failed, so others did its work. If memory is short, use fewer jobs.")
@@ -76,6 +83,14 @@ class _Crew:
             for executor in self.executors:
                 executor.shutdown(kill_workers=True)
 
+    def _take_back(self) -> Trial | None:
+        """A helper's first trial fills its cache, as ours did. Redo it here if that would end sooner."""
+        for trial, taken in self.lent.items():
+            if self.own_seconds and taken + self.own_seconds[0] > time.monotonic() + self.own_seconds[-1]:
+                del self.lent[trial]
+                return trial
+        return None
+
     def _supervise(self) -> None:
         """Start one helper once the work looks long enough, and keep it busy."""
         while not self.dismissed.wait(0.25):
@@ -86,13 +101,15 @@ class _Crew:
         try:
             executor = self._start_helper()
             size = 1
-            while executor is not None and (batch := self._take(size)):
+            while executor is not None and (batch := self._lend(size, first=not batch)):
                 asked = time.monotonic()
-                for outcome in executor.submit(worker.run_batch, _TOKEN, None, batch).result():
-                    self.reports.put(outcome)
+                outcomes = executor.submit(worker.run_batch, _TOKEN, None, batch).result()
+                for outcome in outcomes:
+                    if self._returned(outcome.trial):
+                        self.reports.put(outcome)
                 size = int(_BATCH_SECONDS * len(batch) / (time.monotonic() - asked))
         except Exception as error:
-            self.todo.extend(batch)
+            self.todo.extend([trial for trial in batch if self._returned(trial)])
             self.reports.put(error)
 
     def _start_helper(self) -> ProcessPoolExecutor | None:
@@ -107,11 +124,18 @@ class _Crew:
         ready.result()
         return executor
 
-    def _take(self, size: int) -> list[Trial]:
+    def _lend(self, size: int, first: bool) -> list[Trial]:
         """Batches shrink towards the end, so that everyone finishes together."""
         with self.lock:
             share = len(self.todo) // (2 * (self.n_helpers + 1))
-            return [self.todo.pop() for _ in range(min(len(self.todo), max(1, min(size, share))))]
+            batch = [self.todo.pop() for _ in range(min(len(self.todo), max(1, min(size, share))))]
+            self.lent |= dict.fromkeys(batch, time.monotonic() if first else -math.inf)
+            return batch
+
+    def _returned(self, trial: Trial) -> bool:
+        """End a loan. False if this process has taken the trial back."""
+        with self.lock:
+            return self.lent.pop(trial, None) is not None
 
 
 def _enlist(payload: bytes) -> None:

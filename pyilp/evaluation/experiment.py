@@ -1,9 +1,10 @@
 """One trial: corrupt a training fold once, then run every learner and filter on it."""
 
 import itertools
+import re
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from pyilp.auditing.naming import named_filter
+from pyilp.auditing.naming import NO_FILTER, named_filter
 from pyilp.data.dataset import Dataset
 from pyilp.data.tables.frames import from_tables
 from pyilp.errors import InputError
@@ -29,6 +30,7 @@ from pyilp.evaluation.noise import (
 from pyilp.evaluation.subjects import Subject
 
 _FOLDS, _NOISE, _FILTER, _REDUCTION = range(4)
+_SEEN = " (First seen with "
 
 
 class Trial(NamedTuple):
@@ -66,10 +68,14 @@ class Experiment:
         for subject in self.subjects:
             if subject.test is None:
                 check_folds(subject.name, subject.groups, self.design.folds)
-            if self.design.noise_kind != ATTRIBUTES:
+            if self.design.noise_kind == ATTRIBUTES:
+                if subject.data.table is None:
+                    raise InputError(f"attribute noise needs a single table, which {subject.name} is not.")
+                continue
+            try:
                 self._noisy_labels(subject, subject.data.labels, max(self.design.noise), seed=0)
-            elif subject.data.table is None:
-                raise InputError(f"attribute noise needs a single table, which {subject.name} is not.")
+            except InputError as error:
+                raise InputError(str(error), subject.name) from None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Another thread may be adding folds, so they stay behind.
@@ -87,16 +93,17 @@ class Experiment:
         ]
 
     def run(self, trial: Trial) -> Outcome:
-        learners = self.subjects[trial.subject].learners
-        with warnings.catch_warnings(record=True) as raised:
-            warnings.simplefilter("always", UserWarning)
-            with self._split(trial) as split:
-                runs = [
-                    {"learner": name, "filter": filter_name} | self._run(trial, split, learner, filter_name)
-                    for name, learner in learners.items()
-                    for filter_name in self.design.filters
-                ]
-        return Outcome(trial, runs, list(dict.fromkeys(str(warning.message) for warning in raised)))
+        subject, runs, messages = self.subjects[trial.subject], [], []
+        # Copying a table for attribute noise would repeat what loading it warned of.
+        with warnings.catch_warnings(action="ignore"), self._split(trial) as split:
+            for name, filter_name in itertools.product(subject.learners, self.design.filters):
+                with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
+                    run = self._run(trial, split, subject.learners[name], filter_name)
+                runs.append({"learner": name, "filter": filter_name} | run)
+                method = name if filter_name == NO_FILTER else f"{name} + {filter_name}"
+                level = f" at {trial.noise:g} % noise" if trial.noise else ""
+                messages += [f"{each.message}{_SEEN}{method} on {subject.name}{level}.)" for each in raised]
+        return Outcome(trial, runs, distinct_warnings(messages))
 
     def _seed(self, purpose: int, repeat: int, fold: int = 0, noise: float = 0) -> int:
         """A run's random choices do not depend on what else the study holds, or on who runs it."""
@@ -164,6 +171,14 @@ class Experiment:
         if not self.design.relabel:
             return split.noisy[~flagged]
         return (y != split.clean_y) | (split.noisy & (self.design.noise_kind == ATTRIBUTES))
+
+
+def distinct_warnings(messages: Iterable[str]) -> list[str]:
+    """Keep the first of the warnings that differ only in numbers, quoted names and place, as those of folds do."""
+    first: dict[str, str] = {}
+    for message in messages:
+        first.setdefault(re.sub(r"'.*'|\d+", "", message.partition(_SEEN)[0]), message)
+    return list(first.values())
 
 
 def _as_dataset(table: pd.DataFrame, labels: list[Any]) -> Dataset:

@@ -32,8 +32,9 @@ class StudyFolder:
     def __init__(self, path: StrPath, experiment: Experiment):
         self.path = Path(path)
         self.settings = _settings(experiment)
-        if self.path.exists() and not self.path.is_dir():
-            raise InputError("this is a file. Name a folder for the study.", path)
+        for place in (self.path, *self.path.parents):
+            if place.exists() and not place.is_dir():
+                raise InputError("this is a file. Name a folder for the study.", place)
         if self.path.is_dir():
             inputs = [file for subject in experiment.subjects for file in subject.data.files]
             check_outputs([self.path / name for name in FILES], inputs)

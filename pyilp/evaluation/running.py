@@ -1,13 +1,12 @@
 """Running trials wherever there is room, with progress, and each warning shown once."""
 
-import re
 from collections.abc import Iterable
 from contextlib import closing
 
 from pyilp.errors import warn
 from pyilp.evaluation.cluster import active_client, on_cluster, through_scheduler
 from pyilp.evaluation.cores import on_cores
-from pyilp.evaluation.experiment import Experiment, Outcome
+from pyilp.evaluation.experiment import Experiment, Outcome, distinct_warnings
 from pyilp.evaluation.folder import StudyFolder
 from pyilp.progress import progress
 
@@ -36,15 +35,10 @@ def run_trials(
                 store.record(outcome)
             advance(1)
     ordered = [outcomes[trial] for trial in trials]
-    for message in distinct_warnings(ordered):
+    for message in warnings_of(ordered):
         warn(message)
     return ordered
 
 
-def distinct_warnings(outcomes: Iterable[Outcome]) -> list[str]:
-    """Keep the first of the warnings that differ only in their numbers, as they do from fold to fold."""
-    first: dict[str, str] = {}
-    for outcome in outcomes:
-        for message in outcome.warnings:
-            first.setdefault(re.sub(r"\d+", "", message), message)
-    return list(first.values())
+def warnings_of(outcomes: Iterable[Outcome]) -> list[str]:
+    return distinct_warnings(message for outcome in outcomes for message in outcome.warnings)

@@ -15,7 +15,7 @@ from pyilp.evaluation.experiment import Experiment
 from pyilp.evaluation.folder import StudyFolder
 from pyilp.evaluation.noise import transition_rate
 from pyilp.evaluation.papers import with_printed_figures
-from pyilp.evaluation.running import distinct_warnings, run_trials
+from pyilp.evaluation.running import run_trials, warnings_of
 from pyilp.evaluation.subjects import Subject, make_subjects
 from pyilp.evaluation.summary import runs_table, summary_table
 from pyilp.files import StrPath
@@ -90,7 +90,7 @@ def study(
         summary = with_printed_figures(summary, preset)
     if store is not None:
         store.write_tables(runs, summary)
-    return Study(runs, summary, preset, [_GENERATED] * (data is None) + distinct_warnings(outcomes), design)
+    return Study(runs, summary, preset, [_GENERATED] * (data is None) + warnings_of(outcomes), design)
 
 
 def _preset(name: str | None) -> Design:

@@ -12,7 +12,7 @@ from sklearn.compose import ColumnTransformer
 
 from pyilp.data.dataset import Dataset
 from pyilp.data.loading import load
-from pyilp.errors import InputError
+from pyilp.errors import InputError, warn
 from pyilp.evaluation.design import Design, distinct_names
 from pyilp.evaluation.groups import warn_of_mirrors
 from pyilp.learners.tabular import TableClassifier
@@ -64,6 +64,10 @@ def make_subject(
 ) -> Subject:
     if not len(data.labels):
         raise InputError(f"{name} has no labelled examples.")
+    if len(data.classes) == 1:
+        warn(
+            f"every labelled example of {name} has the class {data.classes[0]}, so there is nothing to learn."
+        )
     if groups is None and test is None:
         warn_of_mirrors(data)
     learners = {

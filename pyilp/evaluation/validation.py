@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pyilp.auditing.naming import NO_FILTER, filter_name
-from pyilp.errors import InputError
+from pyilp.data.dataset import Dataset
+from pyilp.errors import InputError, warn
 from pyilp.evaluation.design import Design
 from pyilp.evaluation.experiment import Experiment
 from pyilp.evaluation.measures import confusion_frame, cramer
@@ -51,8 +52,8 @@ def evaluate(
     if relabel and design.filters == (NO_FILTER,):
         raise InputError("relabelling needs a filter. Name one with --filter.")
     data, test = as_dataset(data), None if test is None else as_dataset(test)
-    if test is not None and not len(test.labels):
-        raise InputError(f"{test.name} has no labelled examples to test on. `pyilp predict` classifies them.")
+    if test is not None:
+        _check_test(data, test)
     subject = make_subject(data.name, data, groups, design, test)
     experiment = Experiment([subject], design)
     runs = runs_table(experiment, run_trials(experiment, n_jobs=n_jobs))
@@ -64,3 +65,21 @@ def evaluate(
         confusion=confusion_frame(counts, subject.classes),
         folds=runs[_FOLD_COLUMNS],
     )
+
+
+def _check_test(data: Dataset, test: Dataset) -> None:
+    if not len(test.labels):
+        raise InputError(f"{test.name} has no labelled examples to test on. `pyilp predict` classifies them.")
+    known = set(map(str, data.classes))
+    unseen = [label for label in map(str, test.labels) if label not in known]
+    if len(unseen) == len(test.labels):
+        raise InputError(
+            f"no class of the test set (such as {unseen[0]}) occurs in {data.name} (which has {data.classes[0]}). "
+            "Spell the classes alike in both.",
+            test.place,
+        )
+    if unseen:
+        warn(
+            f"{len(unseen)} test example(s) have a class that {data.name} lacks, such as {unseen[0]}, "
+            "so they count as errors."
+        )

@@ -129,7 +129,7 @@ def _robustness(summary: pd.DataFrame) -> str:
 def _filters(summary: pd.DataFrame) -> str:
     filtered = under_noise(summary[summary["filter"] != NO_FILTER])
     means = filtered.groupby("method", sort=False)[["pct_filtered", "p_e1", "p_e2", "nodes"]].mean()
-    if len(means) == 1 and means["p_e2"].notna().all():
+    if len(means) == 1 and means[["p_e1", "p_e2"]].notna().all(axis=None):
         missed, lost = 100 * means["p_e2"].iloc[0], 100 * means["p_e1"].iloc[0]
         return f"{means.index[0]} flags {100 - missed:.1f} % of the noise and {lost:.1f} % of the rest."
     claims = (

@@ -1,8 +1,11 @@
 import json
+import signal
 
 import numpy as np
 import pandas as pd
 import pytest
+
+from pyilp.evaluation.folder import StudyFolder
 
 QUICK = ["--folds", 3, "--jobs", 1]
 PAPER_COLUMNS = (
@@ -18,9 +21,8 @@ def evaluated(run_cli):
 
 @pytest.fixture
 def twins(write):
-    """Each patient has four equal rows and a label by chance, so only a leak gives a high accuracy."""
-    rng = np.random.default_rng(0)
-    rows = [f"p{at},{rng.random():.4f},{rng.choice(['ill', 'well'])}\n" * 4 for at in range(20)]
+    """Each patient has four equal rows and the label that its neighbours lack, so only a leak gives a high accuracy."""
+    rows = [f"p{at},{at / 10},{['ill', 'well'][at % 2]}\n" * 4 for at in range(20)]
     return write("visits.csv", "patient,level,class\n" + "".join(rows))
 
 
@@ -51,7 +53,7 @@ def test_groups_from_a_column_or_a_file_stop_a_leak(evaluated, twins, write):
         "groups.csv", "\ufeffExample;Group\r\n" + "".join(f"{at + 1};g{at // 4}\r\n" for at in range(80))
     )
     assert evaluated(twins, "--learner", "tree", "--ignore", "patient", "--groups", listed) == by_column
-    assert leaky["accuracy"] > 0.95 and by_column["accuracy"] < 0.75
+    assert leaky["accuracy"] > 0.95 and by_column["accuracy"] < 0.5
 
 
 def test_mirrored_pairs_are_warned_of_and_can_be_kept_together(run_cli, write):
@@ -160,3 +162,39 @@ def test_bad_options_of_study(run_cli, tmp_path, arguments, message):
 def test_study_never_overwrites_its_data(run_cli, plants_file, write):
     data = write("runs.csv", plants_file.read_text())
     assert "this is an input" in run_cli("study", data, "-o", data.parent, status=2).stderr
+
+
+@pytest.fixture
+def many_classes(write):
+    """Thirty classes of two rows, in pairs that look alike."""
+    return write("many.csv", "size,class\n" + "".join(f"{at // 4},k{at // 2}\n" for at in range(60)))
+
+
+def test_many_classes_give_few_warnings_and_a_short_table(run_cli, many_classes):
+    result = run_cli("evaluate", many_classes, "--filter", "S2", "--folds", 2)
+    [warning] = [line for line in result.stderr.splitlines() if "spared" in line]
+    assert "classes, such as" in warning and "tilde + S(2) on many" in warning
+    assert "commonest errors" in result.stdout and len(result.stdout.splitlines()) < 20
+
+
+def test_one_class_is_pointed_out(run_cli, write, tmp_path):
+    data = write("same.csv", "size,class\n" + "".join(f"{at % 3},a\n" for at in range(10)))
+    assert "nothing to learn" in run_cli("evaluate", data).stderr
+    assert "same: labels cannot be flipped" in run_cli("study", data, "-o", tmp_path / "out", status=2).stderr
+
+
+def test_a_test_set_with_other_classes_is_refused(run_cli, plants_file, plants_frame, write):
+    other = write("test.csv", plants_frame.assign(**{"class": "Eiche"}).to_csv(index=False))
+    assert "Spell the classes alike" in run_cli("evaluate", plants_file, "--test", other, status=2).stderr
+
+
+def test_an_interrupted_study_says_how_to_resume(run_cli, bongard_file, tmp_path, monkeypatch):
+    record = StudyFolder.record
+
+    def record_and_interrupt(self, outcome):
+        record(self, outcome)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(StudyFolder, "record", record_and_interrupt)
+    assert "again to resume" in run_cli("study", bongard_file, "-o", tmp_path, "--jobs", 1, status=1).stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["journal.jsonl", "study.json"]

@@ -13,6 +13,8 @@ from pyilp import InputError, PyilpWarning, TildeClassifier, load
 from pyilp.evaluation import cores, study
 from pyilp.evaluation.folder import StudyFolder
 
+pytestmark = pytest.mark.filterwarnings("ignore:the filter would have left")
+
 SETTINGS = {"filters": ["none", "IM(3)"], "noise": [0, 20], "folds": 5, "repeats": 2}
 
 
@@ -45,7 +47,13 @@ def waiting_tilde(marker, in_helper):
     return {"tilde": Waiting()}
 
 
-def test_two_jobs_equal_one_and_a_helpers_warnings_arrive_once(bongard, serial, tmp_path):
+@pytest.fixture
+def patient(monkeypatch):
+    """This process waits for whatever a helper holds."""
+    monkeypatch.setattr(cores._Crew, "_take_back", lambda self: None)
+
+
+def test_two_jobs_equal_one_and_a_helpers_warnings_arrive_once(bongard, serial, tmp_path, patient):
     learners = waiting_tilde(tmp_path / "helped", lambda: warnings.warn(f"at {time.time_ns()}", stacklevel=1))
     with pytest.warns(PyilpWarning) as raised:
         result = study(bongard, learners=learners, n_jobs=2, **SETTINGS)
@@ -53,10 +61,17 @@ def test_two_jobs_equal_one_and_a_helpers_warnings_arrive_once(bongard, serial, 
     assert sum(str(warning.message).startswith("at ") for warning in raised) == 1
 
 
-def test_the_work_of_a_helper_that_dies_is_taken_over(bongard, serial, tmp_path):
+def test_the_work_of_a_helper_that_dies_is_taken_over(bongard, serial, tmp_path, patient):
     learners = waiting_tilde(tmp_path / "helped", lambda: os._exit(1))
     with pytest.warns(PyilpWarning, match="worker process failed"):
         assert_same(study(bongard, learners=learners, n_jobs=2, **SETTINGS), serial)
+
+
+def test_a_helper_with_a_cold_cache_is_not_waited_for(bongard, serial, tmp_path):
+    woke = tmp_path / "woke"
+    learners = waiting_tilde(tmp_path / "helped", lambda: woke.exists() or time.sleep(60) or woke.touch())
+    assert_same(study(bongard, learners=learners, n_jobs=2, **SETTINGS), serial)
+    assert not woke.exists()
 
 
 def test_short_work_starts_no_process(bongard, serial, monkeypatch):
@@ -100,7 +115,6 @@ def test_joblibs_dask_backend_runs_the_study_on_the_cluster(bongard, serial, clu
 def test_a_cluster_needs_no_files_and_survives_a_killed_worker(
     bongard_file, serial, cluster, write, tmp_path, monkeypatch
 ):
-
     client, workers = cluster
     copy = write(bongard_file.name, bongard_file.read_text() + "\nunseen(by_the_workers).\n")
     data = load(copy)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from pyilp import InputError
+from pyilp import InputError, load
 from pyilp.evaluation import study
 from pyilp.evaluation.experiment import Experiment
 
@@ -65,12 +65,24 @@ def test_other_data_of_the_same_name_is_refused(bongard_file, finished, write):
         study(changed, folder=finished, **SETTINGS)
 
 
+def test_the_same_files_read_in_another_way_are_refused(plants_file, tmp_path):
+    study(plants_file, folder=tmp_path, learners="knn", **SETTINGS)
+    with pytest.raises(InputError, match="other data"):
+        study(load(plants_file, ignore=["age"]), folder=tmp_path, learners="knn", **SETTINGS)
+
+
+def test_the_same_data_in_another_place_resumes(bongard_file, finished, write, trials_run):
+    study(write("moved/drawings.pl", bongard_file.read_text()), folder=finished, **SETTINGS)
+    assert not trials_run
+
+
 def test_files_that_are_not_a_study_are_left_alone(bongard, write):
     own = write("summary.csv", "mine")
     with pytest.raises(InputError, match=r"no study\.json"):
         study(bongard, folder=own.parent, **SETTINGS)
-    with pytest.raises(InputError, match="is a file"):
-        study(bongard, folder=own, **SETTINGS)
+    for folder in (own, own / "below"):
+        with pytest.raises(InputError, match="is a file"):
+            study(bongard, folder=folder, **SETTINGS)
     write("study.json", json.dumps({"format": 99}))
     with pytest.raises(InputError, match="newer pyilp"):
         study(bongard, folder=own.parent, **SETTINGS)

@@ -32,7 +32,7 @@ def spy():
 
         def predict(self, X):
             self.tests.append(set(X.ids))
-            return np.repeat(self.classes_[0], len(X))
+            return self.classes_[X.indices % len(self.classes_)]
 
     return Spy
 
@@ -77,7 +77,7 @@ def test_only_training_folds_are_corrupted_and_all_learners_see_the_same(bongard
         assert sum(label != truth[example] for example, label in labels.items()) == 6
         assert tested == truth.keys() - labels.keys()
     pooled = np.sum(list(runs.query("learner == 'a'")["confusion"]), axis=0)
-    assert pooled[:, 0].tolist() == np.unique(bongard.labels, return_counts=True)[1].tolist()
+    assert pooled.sum(axis=1).tolist() == np.unique(bongard.labels, return_counts=True)[1].tolist()
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -73,9 +73,9 @@ def command(
     from pyilp.checks.single_leaf import why_single_leaf
     from pyilp.learners.model import fit_tree
 
-    data.settings = replace(
-        data.settings, **{key: value for key, value in settings.items() if value is not None}
-    )
+    # On the data set, the settings reach the filter's trees too.
+    chosen = {key: value for key, value in settings.items() if value is not None}
+    data.settings = replace(data.settings, **chosen)
     warn_of_leaks(data)
     X, y, flagged = data.examples, data.labels, 0
     if filter_name != "none":

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from pyilp.coverage.bitsets import Positions, from_mask, to_positions
 from pyilp.coverage.entry import Entry
 from pyilp.coverage.menu import Menu, make_menu
 from pyilp.coverage.packs import Question, Trouble, answer
+from pyilp.coverage.purity import keeps_state
 from pyilp.coverage.trouble import TroubleLog
 from pyilp.data.dataset import Dataset
 from pyilp.language.query import Context, Query
@@ -45,6 +48,10 @@ class Cache:
         self.size = 0
         self.frames: set[Frame] = set()
         self.queries: dict[object, Query] = {}
+
+    @cached_property
+    def allows_threads(self) -> bool:
+        return not keeps_state(self.data)
 
     def root_query(self, key_types: Sequence[object], start: tuple[Test, ...]) -> Query:
         """The query that a tree starts from, which may have been learned on another data set."""
@@ -224,9 +231,14 @@ class Frame:
 
     def _ask(self, questions: list[Question], threads: int) -> None:
         """A pack that loops or throws is taken apart, because a limit or an error belongs to one test."""
+        if threads > 1 and self.cache.allows_threads:
+            # Which thread meets trouble first is chance, so trouble is sought again on one.
+            with suppress(Trouble):
+                self.cache.size += answer(self.cache.data, self._keys, questions, threads)
+                return
         while questions:
             try:
-                self.cache.size += answer(self.cache.data, self._keys, questions, threads)
+                self.cache.size += answer(self.cache.data, self._keys, questions, 1)
                 return
             except Trouble as trouble:
                 example = 1 << trouble.position

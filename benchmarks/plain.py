@@ -9,10 +9,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
 
 from pyilp import Dataset, Examples
 from pyilp.engine import session
@@ -143,6 +144,34 @@ def fit_plain(
         weights *= np.asarray(sample_weight)[:, None]
     evaluator = PlainEvaluator(X.dataset)
     return _grow(evaluator, settings or X.dataset.settings, evaluator.root(), X.indices, weights, 0)
+
+
+class PlainTilde(ClassifierMixin, BaseEstimator):
+    """The plain tree as an estimator, so that filters can use it."""
+
+    def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        self.classes_ = np.unique(np.asarray(y))
+        self.root_ = fit_plain(X, y, sample_weight=sample_weight)
+        self.n_nodes_ = sum(node.test is not None for node in self.root_.walk())
+        return self
+
+    def predict_proba(self, X: Examples) -> NDArray[np.float64]:
+        evaluator = PlainEvaluator(X.dataset)
+        shares = np.empty((len(X), len(self.classes_)))
+        waiting = [(self.root_, evaluator.root(), np.arange(len(X)))]
+        while waiting:
+            node, query, rows = waiting.pop()
+            if node.test is None:
+                shares[rows] = np.array(node.counts) / sum(node.counts)
+            elif len(rows):
+                evaluator.look_at(X.indices[rows])
+                yes = evaluator.covered(query, node.test)
+                waiting.append((node.branches[0], query.extend(node.test), rows[yes]))
+                waiting.append((node.branches[1], query, rows[~yes]))
+        return shares
+
+    def predict(self, X: Examples) -> NDArray[Any]:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
 
 def _grow(

@@ -16,6 +16,8 @@ class DrawnNode(NamedTuple):
     answers: tuple[bool, ...]
     test: str | None
     """With a minus before each new variable. None at a leaf."""
+    names: dict[Var, str]
+    """The letters of the variables in the node's query and its test."""
 
 
 def drawn_nodes(tree: Tree, vocabulary: Vocabulary) -> tuple[str, list[DrawnNode]]:
@@ -48,14 +50,14 @@ def drawn_nodes(tree: Tree, vocabulary: Vocabulary) -> tuple[str, list[DrawnNode
             *above, own = vocabulary.literals([*path, test], for_display=True)
             known = {CLASS, *key_variables(target.n_keys), *variables(*(g for goals in above for g in goals))}
             text = write(own, known)
-        nodes.append(DrawnNode(node, answers, text))
+        nodes.append(DrawnNode(node, answers, text, dict(names)))
     return root, nodes
 
 
 def tree_text(tree: Tree, vocabulary: Vocabulary, classes: Sequence[Any]) -> str:
     root, nodes = drawn_nodes(tree, vocabulary)
     lines = [root] if root else []
-    for node, answers, test in nodes:
+    for node, answers, test, _ in nodes:
         indent = "".join("|       " if answer else "        " for answer in answers[:-1])
         branch = "" if not answers else "+--yes: " if answers[-1] else "+--no:  "
         if test is None:
@@ -71,7 +73,7 @@ def tree_text(tree: Tree, vocabulary: Vocabulary, classes: Sequence[Any]) -> str
 
 def tree_graphviz(tree: Tree, vocabulary: Vocabulary, classes: Sequence[Any]) -> str:
     lines = ["digraph tree {", '  node [shape=box, fontname="Helvetica"];', '  edge [fontname="Helvetica"];']
-    for node, _, test in drawn_nodes(tree, vocabulary)[1]:
+    for node, _, test, _ in drawn_nodes(tree, vocabulary)[1]:
         if test is None:
             counts = ", ".join(
                 f"{name}: {count}" for name, count in _class_counts(tree, node, vocabulary, classes)

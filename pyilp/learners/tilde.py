@@ -96,6 +96,16 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
         """A program that defines `name(Key..., Class)`. `style="ace"` gives ACE's form instead, for comparison."""
         return self._model().to_prolog(name, style)
 
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        """Jupyter shows a fitted tree as a picture."""
+        if "model_" not in vars(self):
+            return super()._repr_mimebundle_(**options)
+        from pyilp.learners.picture import tree_svg
+
+        svg = tree_svg(self.model_)
+        html = f'<div style="overflow:auto;background:#fff">{svg}</div>'
+        return {"text/plain": self.to_text(), "text/html": html, "image/svg+xml": svg}
+
     def _model(self) -> TreeModel:
         if "model_" not in vars(self):
             check_is_fitted(self)

@@ -130,7 +130,7 @@ prefix_each([Test|Tests], Prefix, [Literals-Test|Prefixed]) :-
 %
 %   Tests are pairs of the literals still to run and their test. Context is `once` where the code runs once
 %   per example, and again(Done, Count) under a shared literal. Done is then a term with an argument per flag,
-%   set when the flag has succeeded, and Count holds the number of flags so far.
+%   0 until the flag has succeeded, and Count holds the number of flags so far.
 
 branches([Literals-Test|Tests], Context, Trie, Hit, Goal) :-
     (   Literals = [First|More],
@@ -147,10 +147,12 @@ branches([Literals-Test|Tests], Context, Trie, Hit, Goal) :-
         branches(Others, Context, Trie, Hit, Goals)
     ).
 
-shared_branch(once, Literal, Tests, Trie, Hit, (functor(Done, done, Flags), Literal, Goal)) :-
+shared_branch(once, Literal, Tests, Trie, Hit, (duplicate_term(Zeros, Done), Literal, Goal)) :-
     Count = count(0),
     branches(Tests, again(Done, Count), Trie, Hit, Goal),
-    arg(1, Count, Flags).
+    arg(1, Count, Flags),
+    findall(0, between(1, Flags, _), List),
+    Zeros =.. [done|List].
 shared_branch(again(Done, Count), Literal, Tests, Trie, Hit, (Literal, Goal)) :-
     branches(Tests, again(Done, Count), Trie, Hit, Goal).
 
@@ -173,7 +175,7 @@ leaf(flag(Id, _), Body, Context, _, Hit, Goal) :-
     ->  arg(1, Count, Before),
         Flag is Before+1,
         setarg(1, Count, Flag),
-        Goal = (arg(Flag, Done, State), var(State), Body -> nb_setarg(Flag, Done, 1), Hit = Id)
+        Goal = (arg(Flag, Done, 0), Body -> nb_setarg(Flag, Done, 1), Hit = Id)
     ;   Goal = (Body -> Hit = Id)
     ).
 leaf(collect(Id, _, Constants), Body, _, Trie, Hit, (Body, pyilp_packs:code(Trie, Id-Constants, Hit))).

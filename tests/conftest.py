@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -60,5 +61,32 @@ def swipl():
         done = subprocess.run(command, capture_output=True, encoding="utf-8", stdin=subprocess.DEVNULL)
         assert (done.returncode, done.stderr) == (0, "")
         return done.stdout
+
+    return run
+
+
+@pytest.fixture
+def eight(write):
+    """eight(background) writes a task whose one test is good/1. The examples e1 to e4, of size 1 to 4, are small."""
+
+    def write_task(background, name="task.pl", modes="rmode(good(+K))."):
+        facts = [f"size(e{n}, {n}). kind(e{n}, {'small' if n <= 4 else 'large'})." for n in range(1, 9)]
+        lines = [textwrap.dedent(background).strip(), "predict(kind(+key, -class)).", modes, *facts]
+        return write(name, "\n".join(lines) + "\n")
+
+    return write_task
+
+
+@pytest.fixture
+def run_python(tmp_path):
+    """run_python(code, *arguments) runs a script in a new process, in the test's folder."""
+
+    def run(code, *arguments, **options):
+        script = tmp_path / "script.py"
+        script.write_text(textwrap.dedent(code), encoding="utf-8")
+        command = [sys.executable, str(script), *map(str, arguments)]
+        return subprocess.run(
+            command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=300, **options
+        )
 
     return run

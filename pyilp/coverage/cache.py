@@ -231,7 +231,7 @@ class Frame:
 
     def _ask(self, questions: list[Question], threads: int) -> None:
         """A pack that loops or throws is taken apart, because a limit or an error belongs to one test."""
-        if threads > 1 and self.cache.allows_threads:
+        if questions and threads > 1 and self.cache.allows_threads:
             # Which thread meets trouble first is chance, so trouble is sought again on one.
             with suppress(Trouble):
                 self.cache.size += answer(self.cache.data, self._keys, questions, threads)

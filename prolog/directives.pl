@@ -1,10 +1,12 @@
 :- module(pyilp_directives,
           [ run_directive/4,            % +Goal, +Module, +File, +Line
             conditional/3,              % +Goal, +In, +Module
-            is_library/1,               % +Spec
-            check_privacy/3             % +Module, +Indicator, +File
+            is_library/1                % +Spec
           ]).
+:- use_module(confined, [stored_global/3]).
 :- use_module(errors).
+:- use_module(guards).
+:- use_module(modules).
 :- use_module(store).
 
 /** <module> The directives of a knowledge base
@@ -29,10 +31,22 @@ directive(Goal, Module, File, Line) :-
     ;   nonvar(Goal),
         is_special(Goal)
     ->  once(special(Goal, Module, File, Line))
-    ;   run_user_goal(Module, Goal)
-    ->  true
-    ;   warn("the directive ~q failed", [Goal], Module, File, Line)
+    ;   catch(plain_directive(Goal, Module, File, Line),
+              pyilp_halt(Name),
+              warn("~w is ignored", [Name], Module, File, Line)),
+        carry_globals(Module)
     ).
+
+plain_directive(Goal, Module, File, Line) :-
+    own_goal(Module, Goal, Own),
+    (   run_user_goal(Module, Own)
+    ->  true
+    ;   warn("the directive ~W failed", [Goal, [quoted(true), max_depth(10)]], Module, File, Line)
+    ).
+
+carry_globals(Module) :-
+    take_notes(Module, carried(nb_setval(_, _)), _),
+    forall(stored_global(Module, Name, Value), note(Module, carried(nb_setval(Name, Value)))).
 
 is_special(Goal) :-
     functor(Goal, Name, Arity),
@@ -46,10 +60,10 @@ warn(Format, Arguments, Module, File, Line) :-
 special(halt, Module, File, Line) :- warn("halt is ignored", [], Module, File, Line).
 special(halt(_), Module, File, Line) :- special(halt, Module, File, Line).
 special(style_check(_), _, _, _).
-special(discontiguous(Predicates), Module, File, Line) :- special(dynamic(Predicates), Module, File, Line).
-special(multifile(Predicates), Module, File, Line) :- special(dynamic(Predicates), Module, File, Line).
-special(dynamic(Predicates), Module, _, _) :-
-    forall(listed(Predicates, Predicate), dynamic(Module:Predicate)).
+special(discontiguous(Specs), Module, _, _) :- declare_each(Specs, Module).
+special(multifile(Specs), Module, _, _) :- mark_each(Specs, Module, shared), declare_each(Specs, Module).
+special(dynamic(Specs), Module, _, _) :- mark_each(Specs, Module, scratch), declare_each(Specs, Module).
+special(thread_local(Specs), Module, File, Line) :- special(dynamic(Specs), Module, File, Line).
 special(meta_predicate(_), _, _, _).
 special(encoding(_), _, _, _).
 special(initialization(Goal), Module, File, Line) :- note(Module, postponed(File, Line, Goal)).
@@ -58,14 +72,12 @@ special(initialization(Goal, When), Module, File, Line) :-
     ->  warn("the main goal ~q is not run", [Goal], Module, File, Line)
     ;   special(initialization(Goal), Module, File, Line)
     ).
-special(table(Predicates), Module, _, _) :-
-    forall(listed(Predicates, Predicate), table_predicate(Predicate, Module)).
+special(table(Specs), Module, _, _) :-
+    forall(listed(Specs, Spec),
+           ( check_table(Spec, Module), claim_spec(Module, Spec, Current), table_predicate(Module, Current) )).
 special(op(Priority, Type, Names), Module, _, _) :-
     forall(listed(Names, Name),
            ( op(Priority, Type, Module:Name), note(Module, carried(op(Priority, Type, Name))) )).
-special(nb_setval(Name, Value), Module, _, _) :-
-    run_user_goal(Module, nb_setval(Name, Value)),
-    note(Module, carried(nb_setval(Name, Value))).
 special(set_prolog_flag(Flag, Value), Module, File, Line) :-
     (   memberchk(Flag, [double_quotes, back_quotes, unknown])
     ->  set_prolog_flag(Module:Flag, Value),
@@ -73,7 +85,8 @@ special(set_prolog_flag(Flag, Value), Module, File, Line) :-
     ;   warn("the flag ~q would affect every data set, and is left as it is", [Flag], Module, File, Line)
     ).
 special(module(Name, Exports), Module, File, Line) :-
-    note(Module, module_file(File, Name, Exports)),
+    enter_module(Module, Name, Exports),
+    note(Module, module_file(File)),
     forall('$member'(op(Priority, Type, Names), Exports), special(op(Priority, Type, Names), Module, File, Line)).
 special([Spec|Specs], Module, _, _) :- load_each([Spec|Specs], Module).
 special(consult(Specs), Module, _, _) :- load_each(Specs, Module).
@@ -81,10 +94,16 @@ special(reconsult(Specs), Module, _, _) :- load_each(Specs, Module).
 special(include(Specs), Module, _, _) :- load_each(Specs, Module).
 special(ensure_loaded(Specs), Module, _, _) :- load_each(Specs, Module).
 special(use_module(Specs), Module, _, _) :- load_each(Specs, Module).
+special(reexport(Specs), Module, _, _) :- load_each(Specs, Module).
+special(autoload(Specs), Module, _, _) :- load_each(Specs, Module).
+special(reexport(Spec, Imports), Module, File, Line) :- special(use_module(Spec, Imports), Module, File, Line).
+special(autoload(Spec, Imports), Module, File, Line) :- special(use_module(Spec, Imports), Module, File, Line).
 special(use_module(Spec, Imports), Module, _, _) :-
     (   is_library(Spec)
     ->  import_library(use_module(Spec, Imports), Module)
-    ;   load_each(Spec, Module)
+    ;   load_each(Spec, Module),
+        (   Imports = except(Named) -> true ; Named = Imports ),
+        forall('$member'(Import as Alias, Named), import_as(Module, Import, Alias))
     ).
 
 %   listed(+Items, -Item) is nondet: a member of a list or a conjunction, without its module.
@@ -103,19 +122,18 @@ listed(_:Items, Item) :- !, listed(Items, Item).
 listed(Items as Options, Item as Options) :- !, listed(Items, Item).
 listed(Item, Item).
 
-table_predicate(Spec, Module) :-
+declare_each(Specs, Module) :-
+    forall(listed(Specs, Spec), ( claim_spec(Module, Spec, Current), declare(Module, [Current], _) )).
+
+mark_each(Specs, Module, Kind) :-
+    forall(listed(Specs, Spec), ( spec_indicator(Spec, Indicator), Mark =.. [Kind, Indicator], note(Module, Mark) )).
+
+check_table(Spec, Module) :-
     (   Spec = (Plain as _) -> true ; Plain = Spec ),
-    (   Plain = Name/Arity
-    ->  true
-    ;   Plain = Name//Visible
-    ->  Arity is Visible+2
-    ;   store_option(Module, sandbox(true))
+    (   store_option(Module, sandbox(true)), Plain \= _/_, Plain \= _//_
     ->  refuse("tabling with modes can call any predicate, which --sandbox does not allow", [])
-    ;   functor(Plain, Name, Arity)
-    ),
-    dynamic(Module:Name/Arity),
-    table(Module:Spec),
-    note(Module, tabled(Name/Arity, Spec)).
+    ;   true
+    ).
 
 load_each(Specs, Module) :-
     forall(listed(Specs, Spec),
@@ -137,7 +155,7 @@ import_library(Directive, Module) :-
     ;   store_option(Module, sandbox(true)),
         \+ ( Spec = library(Name), format(atom(Path), "~w", [Name]), \+ sub_atom(Path, _, _, _, '..') )
     ->  refuse("--sandbox does not allow loading ~q", [Spec])
-    ;   call(Module:Directive),
+    ;   unlimited(Module:Directive),
         note(Module, carried(Directive))
     ).
 
@@ -172,18 +190,3 @@ skip_branch(In, Module, End) :-
 skip_to_endif(In, Module) :-
     skip_branch(In, Module, End),
     (   End == endif -> true ; skip_to_endif(In, Module) ).
-
-%!  check_privacy(+Module, +Indicator, +File) is det.
-%
-%   Module files share the data set's module. Refuse to merge one's private rules with another file's.
-
-check_privacy(Module, Indicator, File) :-
-    (   noted(Module, rules_in(Indicator, File))
-    ->  true
-    ;   noted(Module, rules_in(Indicator, Other)),
-        '$member'(Owner, [File, Other]),
-        noted(Module, module_file(Owner, _, Exports)),
-        \+ memberchk(Indicator, Exports)
-    ->  refuse("~q is also defined in ~w, and is private to a module. Rename one of the two", [Indicator, Other])
-    ;   note(Module, rules_in(Indicator, File))
-    ).

@@ -55,6 +55,9 @@ within_limit(Limit, Goal) :-
 %   Text says in one line what went wrong.
 
 error_text(pyilp_refusal(Text, _, _), Text) :- !.
+error_text(pyilp_halt(Name), Text) :-
+    !,
+    format(atom(Text), "it calls ~w, which would stop the whole program", [Name]).
 error_text(error(Formal, Context), Text) :-
     nonvar(Formal),
     known_error(Formal, Context, Format, Arguments),

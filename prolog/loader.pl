@@ -6,6 +6,8 @@
 :- use_module(errors).
 :- use_module(store).
 :- use_module(directives).
+:- use_module(goals).
+:- use_module(modules).
 
 /** <module> Reading a knowledge base, clause by clause
 
@@ -74,8 +76,8 @@ load_source(Module, Spec, Role, done) :-
     format(atom(Name), "~w", [Spec]),
     pyilp_python:source_text(Name, Parent, Reply, Text),
     term_string(Found, Reply),
-    (   Found = file(File)
-    ->  setup_call_cleanup(open_source(Module, File, Text, In, Old),
+    (   Found = file(File, Absolute)
+    ->  setup_call_cleanup(open_source(Module, File, Absolute, Text, In, Old),
                            read_source(In, source(Module, File, Role)),
                            close_source(In, Old, Parent))
     ;   Found = refused(Message, File, Line)
@@ -83,9 +85,9 @@ load_source(Module, Spec, Role, done) :-
     ;   true
     ).
 
-open_source(Module, File, Text, In, Old) :-
+open_source(Module, File, Absolute, Text, In, Old) :-
     open_string(Text, In),
-    set_stream(In, file_name(File)),
+    set_stream(In, file_name(Absolute)),
     nb_setval(pyilp_file, File),
     '$set_source_module'(Old, Module).
 
@@ -99,7 +101,9 @@ read_source(In, Source) :-
     (   peek_string(In, 2, "#!") -> skip(In, 0'\n) ; true ),
     catch(read_clauses(In, Source, Role), Error, report(Error, File)),
     take_notes(Module, postponed(File, _, _), Postponed),
-    forall('$member'(postponed(_, Line, Goal), Postponed), run_directive(Goal, Module, File, Line)).
+    forall('$member'(postponed(_, Line, Goal), Postponed), run_directive(Goal, Module, File, Line)),
+    take_notes(Module, module_file(File), Entered),
+    forall('$member'(_, Entered), leave_module(Module)).
 
 report(error(syntax_error(What), Place), File) :-
     compound(Place),
@@ -166,24 +170,36 @@ take_clause((Head --> Body), Source, State) :-
     take_clause(Rule, Source, State).
 take_clause((Head :- Body), Source, State) :- !, take_rule(Head, (:-), Body, Source, State).
 take_clause((Head => Body), Source, State) :- !, take_rule(Head, (=>), Body, Source, State).
-take_clause(_:Clause, Source, State) :- !, take_clause(Clause, Source, State).
+take_clause(Owner:Clause, Source, State) :-
+    !,
+    arg(1, Source, Module),
+    (   callable(Clause)
+    ->  as_owner(Module, Owner, take_clause(Clause, Source, State))
+    ;   refuse("~q is no fact or rule", [Owner:Clause])
+    ).
 take_clause([File|Files], _, _) :-
     !,
     refuse("~q is a list, not a fact. To load files, write :- before it", [[File|Files]]).
+take_clause((First, _), _, _) :-
+    !,
+    refuse("~q is followed by a comma. End a fact with a full stop", [First]).
 take_clause(term_expansion(From, To), Source, State) :-
     !,
     take_rule(term_expansion(From, To), (:-), true, Source, State).
 take_clause(Fact, Source, State) :-
-    take_fact(State, Fact, Source).
+    (   functor(Fact, '.', 2)
+    ->  refuse("two clauses have run together. Put a space after the full stop", [])
+    ;   take_fact(State, Fact, Source)
+    ).
 
 take_fact(data, Fact, source(Module, _, _)) :-
-    add_clause(Module, Fact).
+    add_owned(Module, Fact).
 take_fact(mixed, Fact, Source) :-
     functor(Fact, Name, Arity),
     (   declaration_fact(Name, Arity)
     ->  note_declaration(Fact, mixed, Source)
     ;   arg(1, Source, Module),
-        add_clause(Module, Fact)
+        add_owned(Module, Fact)
     ).
 take_fact(settings, Fact, Source) :-
     note_declaration(Fact, settings, Source).
@@ -197,32 +213,40 @@ take_rule(Head, _, _, _, _) :-
     \+ callable(Head),
     !,
     refuse("~q cannot be the head of a rule", [Head]).
-take_rule(_:Head, Neck, Body, Source, State) :- !, take_rule(Head, Neck, Body, Source, State).
+take_rule(Owner:Head, Neck, Body, Source, State) :-
+    !,
+    arg(1, Source, Module),
+    own_goal(Module, Body, Own),
+    as_owner(Module, Owner, take_rule(Head, Neck, Own, Source, State)).
 take_rule(false, _, _, source(Module, File, _), _) :-
     !,
     current_line(Line),
     note(Module, warning('a constraint (false :- ...) has no meaning for a tree, and is left out', File, Line)).
-take_rule(Head, Neck, Body, source(Module, File, _), State) :-
+take_rule(Head, _, _, source(Module, File, _), _) :-
+    functor(Head, Name, Arity),
+    memberchk(Name/Arity, [goal_expansion/2, goal_expansion/4, term_expansion/4]),
+    !,
+    current_line(Line),
+    format(atom(Message), "~q is not applied", [Name/Arity]),
+    note(Module, warning(Message, File, Line)).
+take_rule(Head, Neck, Written, source(Module, _, _), State) :-
+    plain_body(Module, Written, Body),
     Rule =.. [Neck, Head, Body],
     (   State = model(Id, _, _)
     ->  note(Module, model_rule(Id, Rule))
     ;   memberchk(State, [pos, neg])
     ->  refuse("an example must be a fact, not a rule", [])
-    ;   Head = goal_expansion(_, _)
-    ->  current_line(Line),
-        note(Module, warning('goal_expansion/2 is not applied', File, Line))
-    ;   add_clause(Module, Rule),
-        note_rule(Rule, Module, File)
+    ;   Head = term_expansion(_, _)
+    ->  add_clause(Module, Rule),
+        note(Module, expanding)
+    ;   add_owned(Module, Rule)
     ).
 
-note_rule(Rule, Module, File) :-
-    clause_parts(Rule, Head, _),
-    functor(Head, Name, Arity),
-    (   Name/Arity == term_expansion/2,
-        \+ noted(Module, expanding)
-    ->  note(Module, expanding)
-    ;   check_privacy(Module, Name/Arity, File)
-    ).
+%   Without qualified calls, and without the functional notation on dicts.
+
+plain_body(Module, Written, Body) :-
+    (   mentions(Written, ['.'/2]) -> expand_goal(Written, Expanded) ; Expanded = Written ),
+    resolve_calls(Module, Expanded, Body).
 
 note_declaration(Term, Kind, source(Module, File, _)) :-
     current_line(Line),
@@ -297,6 +321,11 @@ take_directive(Goal, _, Source, State, State) :-
     is_declaration(Goal),
     !,
     note_declaration(Goal, directive, Source).
+take_directive(Goal, _, _, model(_, _, _), _) :-
+    memberchk(Goal, [[_|_], consult(_), ensure_loaded(_), include(_)]),
+    \+ mentions(Goal, [library/1]),
+    !,
+    refuse("a file that is loaded here would count as background knowledge. Write the model's facts in its block", []).
 take_directive(Goal, In, source(Module, File, _), State, State) :-
     current_line(Line),
     (   conditional(Goal, In, Module)

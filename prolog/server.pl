@@ -4,8 +4,10 @@
             interrupt/2                 % +Thread, +Ticket
           ]).
 :- use_module(errors).
+:- use_module(guards).
 :- use_module(store).
 :- use_module(loader).
+:- use_module(modules, [exported/2]).
 :- use_module(packs).
 :- use_module(survey).
 :- autoload(classify, [see_into/3, classify/8]).
@@ -21,26 +23,11 @@ in canonical syntax. Whatever the goal does, serve/4 succeeds, so the engine is 
 
 %!  start is det.
 %
-%   Prepare the calling thread to serve. What a knowledge base prints goes to standard error, where it
-%   cannot corrupt a result; it reads an empty input; and halt/1 raises an error instead of ending Python.
+%   Prepare the calling thread to serve.
 
 start :-
-    set_prolog_flag(debug_on_error, false),
     set_prolog_gc_thread(false),
-    stream_property(Errors, alias(user_error)),
-    set_stream(Errors, alias(user_output)),
-    set_output(Errors),
-    open_string("", Nothing),
-    set_stream(Nothing, alias(user_input)),
-    set_input(Nothing),
-    create_prolog_flag(pyilp_serving, true, []),
-    '$wrap_predicate'(system:halt(_), pyilp, _, Halt, pyilp_server:guarded_halt(Halt)).
-
-guarded_halt(Halt) :-
-    (   current_prolog_flag(pyilp_serving, true)
-    ->  refuse("it calls halt, which would end the program", [])
-    ;   call(Halt)
-    ).
+    install_guards.
 
 %!  serve(+Ticket:atom, +Request:text, -Reply:string, -Bulk:string) is det.
 %
@@ -65,7 +52,9 @@ answer(Ticket, Request, Reply, Bulk) :-
     ;   functor(Goal, Name, _),
         refuse("the engine could not answer the request ~w", [Name])
     ),
-    (   nonvar(Answer), Answer = bulk(Numbers, Term)
+    (   cyclic_term(Answer)
+    ->  refuse("it made a term that contains itself", [])
+    ;   nonvar(Answer), Answer = bulk(Numbers, Term)
     ->  format(string(Bulk), "~w", [Numbers])
     ;   Term = Answer,
         Bulk = ""

@@ -13,11 +13,14 @@
             undefined/3,                % +Module, +Indicators, -Undefined
             protected/3,                % +Module, +Indicators, -Protected
             declare/3,                  % +Module, +Indicators, -Done
+            table_predicate/2,          % +Module, +Spec
+            spec_indicator/2,           % +Spec, -Indicator
             hide_predicates/3,          % +Module, +Indicators, -Done
             remove_predicate/3,         % +Module, +Indicator, -Done
             run_user_goal/2,            % +Module, +Goal
             check_safe/3                % +Module, +Goal, -Done
           ]).
+:- use_module(confined, [confine/1, forget_globals/1]).
 :- use_module(errors).
 :- autoload(library(sandbox), [safe_goal/1]).
 
@@ -38,6 +41,7 @@ it, such as its declarations and hidden labels, is kept here as notes, out of it
 create_store(Module, Limit, Sandbox, done) :-
     set_module(Module:class(temporary)),
     set_module(Module:base(system)),
+    confine(Module),
     op(200, fy, Module:[+-, #]),
     assertz(store_option(Module, limit(Limit))),
     assertz(store_option(Module, sandbox(Sandbox))).
@@ -49,6 +53,7 @@ create_store(Module, Limit, Sandbox, done) :-
 destroy_store(Module, done) :-
     forall(noted(Module, companion(Other)), destroy_store(Other, _)),
     abolish_module_tables(Module),
+    forget_globals(Module),
     retractall(noted(Module, _)),
     retractall(store_option(Module, _)),
     retractall(system:'$load_context_file'(_, Module, _)),
@@ -74,6 +79,9 @@ take_notes(Module, Pattern, Notes) :-
 %
 %   As in a consulted file, a definition of the user's own wins over an imported one.
 
+add_clause(Module, (Head, Guard => Body)) :-
+    !,
+    add_clause(Module, ?=>(Head, (Guard, !, Body))).
 add_clause(Module, Clause) :-
     catch(assertz(Module:Clause),
           error(permission_error(Action, Type, Culprit), Context),
@@ -81,13 +89,15 @@ add_clause(Module, Clause) :-
 
 override_import(Module, Clause, Error) :-
     clause_parts(Clause, Head, _),
-    (   predicate_property(Module:Head, imported_from(Library)),
-        Library \== system
-    ->  functor(Head, Name, Arity),
-        abolish(Module:Name/Arity),
-        assertz(Module:Clause)
-    ;   throw(Error)
-    ).
+    functor(Head, Name, Arity),
+    (   drop_import(Module, Name/Arity) -> assertz(Module:Clause) ; throw(Error) ).
+
+drop_import(Module, Name/Arity) :-
+    functor(Head, Name, Arity),
+    '$c_current_predicate'(_, Module:Head),
+    '$get_predicate_attribute'(Module:Head, imported, _),
+    \+ protected(Module, [Name/Arity], [_]),
+    abolish(Module:Name/Arity).
 
 %!  own_predicate(+Module, ?Indicator) is nondet.
 %
@@ -126,6 +136,7 @@ predicate_clause(Module, Name/Arity, Clause) :-
 clause_parts((Head :- Body), Head, Body) :- !.
 clause_parts((Head, Guard => Body), Head, (Guard, Body)) :- !.
 clause_parts((Head => Body), Head, Body) :- !.
+clause_parts(?=>(Head, Body), Head, Body) :- !.
 clause_parts(Head, Head, true).
 
 %!  undefined(+Module, +Indicators:list, -Undefined:list) is det.
@@ -150,8 +161,26 @@ protected(_, Indicators, Protected) :-
 %
 %   Make predicates without clauses fail, instead of raising an error.
 
-declare(Module, Indicators, done) :-
-    dynamic(Module:Indicators).
+declare(Module, Specs, done) :-
+    forall('$member'(Spec, Specs),
+           ( spec_indicator(Spec, Indicator), ignore(drop_import(Module, Indicator)), dynamic(Module:Spec) )).
+
+%!  table_predicate(+Module, +Spec) is det.
+
+table_predicate(Module, Spec) :-
+    spec_indicator(Spec, Indicator),
+    declare(Module, [Indicator], _),
+    table(Module:Spec),
+    note(Module, tabled(Indicator, Spec)).
+
+%!  spec_indicator(+Spec, -Indicator) is det.
+%
+%   The predicate that a declaration such as table/1 or dynamic/1 is about.
+
+spec_indicator(Spec as _, Indicator) :- !, spec_indicator(Spec, Indicator).
+spec_indicator(Name/Arity, Name/Arity) :- !.
+spec_indicator(Name//Visible, Name/Arity) :- !, Arity is Visible+2.
+spec_indicator(Head, Name/Arity) :- functor(Head, Name, Arity).
 
 %!  hide_predicates(+Module, +Indicators:list, -Done) is det.
 %

@@ -59,9 +59,9 @@ class Loader:
                 content = content.replace("\r\n", "\n").replace("\r", "\n")
                 _check_nesting(content, found)
                 self.digest.update(content.encode(errors="replace"))
-                shown = os.fsencode(found).decode(errors="replace")
+                shown, absolute = (os.fsencode(p).decode(errors="replace") for p in (found, found.absolute()))
                 opened[shown] = found
-                return f"file({quote_atom(shown)})", content
+                return f"file({quote_atom(shown)},{quote_atom(absolute)})", content
             except session.Refusal as refusal:
                 return f"refused({quote_atom(refusal.cause)},'',0)", ""
             except BaseException as error:

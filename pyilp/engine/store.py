@@ -111,6 +111,10 @@ class Store:
             to_indicator(found) for found in arguments(self.ask("protected", format_indicators(indicators)))
         ]
 
+    def exported(self) -> list[Indicator]:
+        """What the data set's module files export."""
+        return [to_indicator(found) for found in arguments(self.ask("exported"))]
+
     def declare(self, indicators: Iterable[Indicator]) -> None:
         """Make these predicates fail where they have no clauses, instead of raising an error."""
         self.ask("declare", format_indicators(indicators))

@@ -134,7 +134,11 @@ def _dynamic(facts: list[Indicator], vocabulary: Vocabulary) -> list[str]:
     declared = dict.fromkeys(
         [*facts, *(predicate for predicate in bare if predicate not in vocabulary.built_in)]
     )
-    return [f":- dynamic({format_indicator(predicate)})." for predicate in declared]
+    return [
+        f":- dynamic({format_indicator(predicate)})."
+        for predicate in declared
+        if predicate not in vocabulary.exported
+    ]
 
 
 def _enumerating_clause(name: str, n_keys: int) -> str:

@@ -22,6 +22,8 @@ class Vocabulary:
     """The predicates that have rules, and what these call."""
     built_in: frozenset[Indicator]
     """The models format's facts whose names, without the model's id, are Prolog's own."""
+    exported: frozenset[Indicator] = frozenset()
+    """What module files define. A declaration in the written program would hide these."""
 
     def literals(self, path: Sequence[Test], *, for_display: bool = False) -> list[list[Term]]:
         """The literals of each test on a path. For display, a model's id is left out, as the user wrote it."""
@@ -49,5 +51,7 @@ def vocabulary_of(data: Dataset) -> Vocabulary:
         facts = frozenset(predicate.indicator for predicate in predicates if not predicate.n_rules)
         rules = {p.indicator: graph.get(p.indicator, []) for p in predicates if p.n_rules}
         built_in = frozenset(data.store.protected(data.target.keyed))
-        vars(data)["_vocabulary"] = Vocabulary(data.name, data.target, data.schema, facts, rules, built_in)
+        vars(data)["_vocabulary"] = Vocabulary(
+            data.name, data.target, data.schema, facts, rules, built_in, frozenset(data.store.exported())
+        )
     return vars(data)["_vocabulary"]

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from pyilp.errors import InputError as InputError
     from pyilp.errors import PyilpError as PyilpError
     from pyilp.errors import PyilpWarning as PyilpWarning
+    from pyilp.learners.forest import ForestClassifier as ForestClassifier
+    from pyilp.learners.rules import RuleSetClassifier as RuleSetClassifier
     from pyilp.learners.tilde import TildeClassifier as TildeClassifier
     from pyilp.repair.applying import apply as apply
     from pyilp.report.study import study_report as study_report
@@ -24,9 +26,11 @@ _HOMES = {
     "Audit": "pyilp.auditing.audit",
     "Dataset": "pyilp.data.dataset",
     "Examples": "pyilp.data.examples",
+    "ForestClassifier": "pyilp.learners.forest",
     "InputError": "pyilp.errors",
     "PyilpError": "pyilp.errors",
     "PyilpWarning": "pyilp.errors",
+    "RuleSetClassifier": "pyilp.learners.rules",
     "TildeClassifier": "pyilp.learners.tilde",
     "apply": "pyilp.repair.applying",
     "audit": "pyilp.auditing.audit",

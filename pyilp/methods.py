@@ -13,6 +13,18 @@ def _tilde(seed: int, n_jobs: int | None) -> Any:
     return TildeClassifier(n_jobs=n_jobs)
 
 
+def _rules(seed: int, n_jobs: int | None) -> Any:
+    from pyilp.learners.rules import RuleSetClassifier
+
+    return RuleSetClassifier(random_state=seed)
+
+
+def _forest(seed: int, n_jobs: int | None) -> Any:
+    from pyilp.learners.forest import ForestClassifier
+
+    return ForestClassifier(random_state=seed, n_jobs=n_jobs)
+
+
 def _tree(seed: int, n_jobs: int | None) -> Any:
     from pyilp.learners.tabular import decision_tree
 
@@ -33,6 +45,8 @@ def _knn(seed: int, n_jobs: int | None) -> Any:
 
 LEARNERS: dict[str, Callable[[int, int | None], Any]] = {
     "tilde": _tilde,
+    "rules": _rules,
+    "forest": _forest,
     "tree": _tree,
     "svm": _svm,
     "knn": _knn,

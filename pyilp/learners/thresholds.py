@@ -14,8 +14,8 @@ from pyilp.language.modes import Comparison
 from pyilp.learners.samples import Sample
 from pyilp.learners.scoring import TOLERANCE, Floats, first_best, gains
 
-_CELLS = 2**20
-"""Values that are swept at once."""
+_CELLS = 2**16
+"""Values that are swept at once: few enough to stay in the processor's cache."""
 
 
 def best_threshold(
@@ -27,7 +27,7 @@ def best_threshold(
     weights = weights[weights.any(axis=1)]
     step = max(1, _CELLS // (len(positions) * len(weights)))
     swept = [
-        _sweep(menu.values[i : i + step, positions], weights, least, ratio)
+        _sweep(menu.values[i : i + step].take(positions, axis=1), weights, least, ratio)
         for i in range(0, len(menu.columns), step)
     ]
     scores, lows, highs = swept[0] if len(swept) == 1 else np.concatenate(swept, axis=1)
@@ -46,7 +46,8 @@ def _sweep(values: Floats, weights: Floats, least: float, ratio: bool) -> Floats
     found = np.zeros((3, len(values)))
     order = values.argsort(axis=1)
     ordered = np.sort(values, axis=1)
-    below = weights[:, order].cumsum(axis=2)
+    # Unlike indexing, `take` keeps each class in one block of memory, where sums over the classes are quick.
+    below = weights.take(order, axis=1).cumsum(axis=2)
     counts, sizes = weights.sum(axis=1), below.sum(axis=0)[:, :-1]
     total = counts.sum()
     usable = (ordered[:, :-1] < ordered[:, 1:]) & (ordered[:, 1:] < np.inf)
@@ -54,7 +55,9 @@ def _sweep(values: Floats, weights: Floats, least: float, ratio: bool) -> Floats
     rows, cuts = usable.nonzero()
     if not len(rows):
         return found
-    gain, information = gains(below[:, rows, cuts], counts)
+    gain, information = gains(
+        below.reshape(len(weights), -1).take(rows * values.shape[1] + cuts, axis=1), counts
+    )
     by_cut = np.full(usable.shape, -np.inf)
     by_cut[rows, cuts] = gain
     chosen = (by_cut >= by_cut.max(axis=1, keepdims=True) - TOLERANCE * total).argmax(axis=1)

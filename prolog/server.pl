@@ -11,6 +11,7 @@
 :- use_module(packs).
 :- use_module(survey).
 :- autoload(classify, [see_into/3, classify/8]).
+:- autoload(evidence, [first_answers/8, nearby_facts/6]).
 :- autoload(export, [export_program/3]).
 :- autoload(models, [key_models/4]).
 :- autoload(places, [clause_places/4]).

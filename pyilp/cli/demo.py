@@ -33,25 +33,29 @@ def command(output: str) -> None:
     """
     from pyilp.auditing.audit import audit
     from pyilp.auditing.summary import summary_text
+    from pyilp.report.review import review_page
 
     folder = _made_folder(output)
     drawings, table, model, facts = (
         folder / name for name in ("bongard.pl", "audit.csv", "model.pl", "facts.pl")
     )
+    page = folder / "review.html"
     example = generate_bongard(**EXAMPLE_ARGUMENTS)
     write_text(drawings, example.text)
     data = load_data(str(drawings), {})
     click.echo(f"{drawings} holds {len(data)} drawings of shapes. {len(example.flipped)} have a wrong label.")
 
-    _show("pyilp", "audit", drawings, "-o", table, "--model", model)
+    _show("pyilp", "audit", drawings, "-o", table, "--model", model, "--report", page)
     found = audit(data)
     write_text(table, found.to_csv())
     write_text(model, found.model.to_prolog())
+    write_text(page, review_page(found))
     click.echo(f"{summary_text(found)}\n\n{_against_truth(found, example.flipped)}")
 
     _show("pyilp", "export", drawings, "-o", facts)
     write_text(facts, data.to_prolog())
     _query(found.table["example"][0], model, facts)
+    click.echo(f"\nTo review the suspects, open {page} in a browser.")
 
 
 def _made_folder(output: str) -> Path:

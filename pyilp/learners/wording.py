@@ -75,16 +75,18 @@ class _TableWords:
     def lines(self, literals: Sequence[Term]) -> list[str]:
         return list(self._lines(literals))
 
-    def _lines(self, literals: Sequence[Term]) -> Iterator[str]:
+    def _lines(
+        self, literals: Sequence[Term], summed: Term | None = None, *, in_aggregate: bool = False
+    ) -> Iterator[str]:
         compared = {arguments(each)[0] for each in literals if indicator(each) in ((">=", 2), ("=<", 2))}
         for literal in literals:
             predicate, parts = indicator(literal), arguments(literal)
             if predicate in self._attributes and isinstance(parts[0], Var):
                 line = self._attribute(self._attributes[predicate], *parts)
-                if parts[1] not in compared:
+                if parts[1] not in compared and parts[1] != summed:
                     yield line
             elif predicate in self._relations and all(isinstance(part, Var) for part in parts):
-                yield self._link(self._relations[predicate], *parts)
+                yield self._link(self._relations[predicate], parts[0], parts[1], in_aggregate)
             elif predicate == ("aggregate_all", 3) and isinstance(parts[2], Var):
                 yield from self._aggregate(parts[0], conjuncts(parts[1]), parts[2])
             elif predicate[0] in _SIGNS and parts[0] in self.captions and isinstance(parts[1], int | float):
@@ -104,26 +106,22 @@ class _TableWords:
         self.dates |= {value} if attribute["kind"] == "date" else set()
         return f"{cell} has a value"
 
-    def _link(self, relation: dict[str, Any], first: Any, second: Any) -> str:
+    def _link(self, relation: dict[str, Any], first: Any, second: Any, in_aggregate: bool) -> str:
         link = relation["link"]
         child, parent = (second, first) if relation["parent_first"] else (first, second)
         columns, upward = "+".join(link["columns"]), child in self._rows
         self._rows |= {child, parent}
         if upward:
             return f"{self._cell(child, columns)} is {self._row(parent)} in {link['parent']}"
-        return f"some {self._row(child)} in {link['table']} has {columns} = {self._row(parent)}"
+        amount, verb = ("all", "with") if in_aggregate else ("some", "has")
+        return f"{amount} {self._row(child)} in {link['table']} {verb} {columns} = {self._row(parent)}"
 
     def _row(self, row: Var) -> str:
         return "this example" if row == _EXAMPLE else self._names[row]
 
     def _aggregate(self, function: Term, goals: list[Term], result: Var) -> Iterator[str]:
         summed = arguments(function)[0] if arguments(function) else None
-        conditions = [
-            line.replace("some ", "", 1) if indicator(goal) in self._relations else line
-            for goal in goals
-            for line in self._lines([goal])
-            if summed not in arguments(goal)[1:] or indicator(goal) not in self._attributes
-        ]
+        conditions = list(self._lines(goals, summed, in_aggregate=True))
         what = self.captions[summed] if isinstance(summed, Var) else None
         self.captions[result] = f"{indicator(function)[0]} of {what}" if what else indicator(function)[0]
-        yield from (f"{'and' if n else 'where'} {line}" for n, line in enumerate(conditions))
+        yield from (f"{'and' if n else 'over'} {line}" for n, line in enumerate(conditions))

@@ -1,15 +1,15 @@
 """CSV and TSV files, as spreadsheets and people save them."""
 
 import csv
-import io
 import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+
+import clevercsv
 
 from pyilp.data.tables.table import Table, column_names, gather_columns
 from pyilp.errors import InputError, located, warn
@@ -18,7 +18,8 @@ from pyilp.files import read_text
 _DELIMITERS = ",\t;|"
 _TOTALS = ("total", "totals", "grand total", "sum")
 _SAMPLE_ROWS = 200
-_SAMPLE_CHARACTERS = 2**21
+_SNIFFED_CHARACTERS = 4096
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
 
 
@@ -30,7 +31,8 @@ class Record(NamedTuple):
 
 def records(text: str, delimiter: str, path: Path, strict: bool = True) -> Iterator[Record]:
     """The rows that are not blank."""
-    lines = io.StringIO(text, newline="")
+    # A StringIO would copy the whole text, at four bytes a character.
+    lines = (line[0] for line in _LINE.finditer(text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     previous = 0
     try:
@@ -49,18 +51,18 @@ def records(text: str, delimiter: str, path: Path, strict: bool = True) -> Itera
 
 def read_delimited(path: Path, encoding: str) -> Table:
     text = read_text(path, encoding)
-    samples = {mark: _sample(text, mark, path) for mark in _DELIMITERS}
-    delimiter = max(_DELIMITERS, key=lambda mark: _regularity(samples[mark], mark))
-    if not text.strip(f'{delimiter} \t\r\n"') or not samples[delimiter]:
+    delimiter = _sniff_delimiter(text)
+    sample = _sample(text, delimiter, path)
+    if not sample:
         raise InputError("there is no table in this file. It needs a header and a row per example.", path)
-    header = _find_header(samples[delimiter], path)
+    header = _find_header(sample, path)
     names = column_names(header.cells, path, header.first_line)
     lines = array("i")
     columns = gather_columns(names, _body(records(text, delimiter, path), header, path, lines))
     # Spreadsheets save unused columns too.
     kept = {c.name: c for c, cell in zip(columns, header.cells, strict=True) if cell.strip() or any(c.texts)}
     table = Table(path.stem, kept, len(lines), path, lines, delimiter)
-    if header is not samples[delimiter][0]:
+    if header is not sample[0]:
         table.notes.append(
             f"{path.name}: the header is on line {header.first_line}; what is above is skipped."
         )
@@ -71,20 +73,14 @@ def header_names(text: str, delimiter: str, path: Path) -> list[str]:
     return column_names(_find_header(_sample(text, delimiter, path), path).cells, path)
 
 
+def _sniff_delimiter(text: str) -> str:
+    # csv.Sniffer is misled by titles and decimal commas.
+    dialect = clevercsv.Detector().detect(text[:_SNIFFED_CHARACTERS], delimiters=list(_DELIMITERS))
+    return (dialect and dialect.delimiter) or ","
+
+
 def _sample(text: str, delimiter: str, path: Path) -> list[Record]:
-    sample: list[Record] = []
-    # The wrong delimiter can make a good file unreadable. Real faults show when all of it is read.
-    with suppress(InputError):
-        sample.extend(islice(records(text[:_SAMPLE_CHARACTERS], delimiter, path, strict=False), _SAMPLE_ROWS))
-    return sample
-
-
-def _regularity(sample: list[Record], delimiter: str) -> tuple[int, bool]:
-    """How many rows have the same number of cells. csv.Sniffer is misled by titles and decimal commas."""
-    widths = Counter(len(record.cells) for record in sample if len(record.cells) > 1)
-    rows = max(widths.values(), default=0)
-    # On a tie the comma loses, being the likeliest to occur inside cells.
-    return rows, rows > 0 and delimiter != ","
+    return list(islice(records(text, delimiter, path), _SAMPLE_ROWS))
 
 
 def _find_header(sample: list[Record], path: Path) -> Record:

@@ -3,17 +3,15 @@
 Run as `python -m benchmarks.filter_precision`. As in the paper, a filter sees nine tenths of the examples.
 """
 
-from importlib.resources import files
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score
 
 import pyilp
+from benchmarks.reproductions import DATA
+from pyilp.evaluation.papers import printed_figures
 from pyilp.filters import make_filter
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "ace" / "bongard-keys"
 NOISE_PERCENT = 20
 SEEDS = 100
 NAMES = ("R", "S(10)", "C(6)", "M(6)", "IS(10)", "IC(6)", "IM(6)", "boosting", "bagging", "saturation")
@@ -35,12 +33,11 @@ def measure(data: pyilp.Dataset, name: str, seed: int) -> dict[str, float]:
 
 
 def main() -> None:
-    data = pyilp.load(DATA)
+    data = pyilp.load(DATA / "ace" / "bongard-keys")
     means = {name: pd.DataFrame(measure(data, name, seed) for seed in range(SEEDS)).mean() for name in NAMES}
     table = pd.DataFrame(means).T
-    paper = pd.read_csv(files("pyilp.evaluation") / "verbaeten2002.csv")
-    paper = paper[paper.noise == NOISE_PERCENT].set_index("filter")
-    table["paper: found"], table["paper: dropped"] = 1 - paper.p_e2, paper.p_e1
+    paper = printed_figures("verbaeten2002").loc["tilde", :, NOISE_PERCENT]
+    table["paper: found"], table["paper: dropped"] = 1 - paper["p_e2"], paper["p_e1"]
     print(f"Bongard with {NOISE_PERCENT} % of labels flipped, means over {SEEDS} seeds")
     print(table.round(3).round({"fits": 0}).to_string(na_rep=""))
 

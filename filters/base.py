@@ -183,9 +183,10 @@ def _spare_classes(trial: Trial, active: np.ndarray, flagged: np.ndarray, exempt
 
 
 def _warn_of_sparing(classes: list[Any]) -> None:
-    which = "class" if len(classes) == 1 else f"{len(classes)} classes, such as"
+    names = [f"'{name}'" for name in classes]
+    listed = ", ".join(names if len(names) <= 5 else [*names[:3], "...", names[-1]])
     warnings.warn(
-        f"the filter would have left no example of {which} '{classes[0]}', so it spared the last ones. "
+        f"the filter would have left no example of class {listed}, so it spared the last ones. "
         "A class may be too small to learn, or the learner unable to describe it.",
         FilterWarning,
         stacklevel=4,

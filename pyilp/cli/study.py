@@ -12,12 +12,12 @@ from pyilp.files import check_outputs, write_text
 from pyilp.methods import LEARNERS
 
 
-def _names(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[str] | None:
-    return None if text is None else [name.strip() for name in text.split(",") if name.strip()]
+def _names(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[str] | None:
+    return [name.strip() for name in ",".join(texts).split(",") if name.strip()] if texts else None
 
 
-def _levels(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[float] | None:
-    levels = _names(ctx, parameter, text)
+def _levels(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[float] | None:
+    levels = _names(ctx, parameter, texts)
     try:
         return None if levels is None else [float(level.removesuffix("%")) for level in levels]
     except ValueError:
@@ -31,10 +31,26 @@ def _levels(ctx: click.Context, parameter: click.Parameter, text: str | None) ->
     "--preset", metavar="P", help="A paper's design: verbaeten2002 or nazari2018. Options override it."
 )
 @click.option(
-    "--learners", callback=_names, metavar="A,B", help=f"Of {', '.join(LEARNERS)}.  [default: tilde]"
+    "--learners",
+    multiple=True,
+    callback=_names,
+    metavar="A,B",
+    help=f"Of {', '.join(LEARNERS)}.  [default: tilde]",
 )
-@click.option("--filters", callback=_names, metavar="A,B", help="Filters to compare.  [default: none,IM6]")
-@click.option("--noise", callback=_levels, metavar="X,Y", help="Levels in percent.  [default: 0,10,20,30]")
+@click.option(
+    "--filters",
+    multiple=True,
+    callback=_names,
+    metavar="A,B",
+    help="Filters to compare.  [default: none,IM6]",
+)
+@click.option(
+    "--noise",
+    multiple=True,
+    callback=_levels,
+    metavar="X,Y",
+    help="Levels in percent.  [default: 0,10,20,30]",
+)
 @click.option("--folds", type=click.IntRange(min=2), metavar="N", help="Folds.  [default: 10]")
 @click.option("--repeats", type=click.IntRange(min=1), metavar="N", help="Cross-validations.  [default: 1]")
 @click.option(

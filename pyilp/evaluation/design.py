@@ -8,17 +8,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyilp.auditing.naming import NO_FILTER
 from pyilp.errors import InputError
-from pyilp.methods import learner_name
 
 FLIP, ATTRIBUTES = "flip", "attributes"
 
 
+def _as_named(*names: str) -> dict[str, str]:
+    return {name: name for name in names}
+
+
 @dataclass(frozen=True)
 class Design:
-    learners: Any = ("tilde",)
-    """Names, or a mapping from names to estimators."""
-    filters: tuple[str, ...] = ("none", "IM(6)")
+    learners: Mapping[str, Any] = field(default_factory=lambda: _as_named("tilde"))
+    """Each a listed name or an estimator, under the name that the tables give it."""
+    filters: Mapping[str, Any] = field(default_factory=lambda: _as_named(NO_FILTER, "IM(6)"))
+    """Likewise."""
     noise: tuple[float, ...] = (0, 10, 20, 30)
     """Levels in percent."""
     folds: int = 10
@@ -29,28 +34,24 @@ class Design:
     relabel: bool = False
     seed: int = 0
     tilde_parameters: Mapping[str, Any] = field(default_factory=dict)
+    jobs_per_fit: int | None = None
+    """Cores for named learners and filters, where there is only one trial to spread."""
 
     def __post_init__(self) -> None:
-        if not (len(self.learners) and self.filters and self.noise):
+        if not (self.learners and self.filters and self.noise):
             raise InputError("a study needs at least one learner, one filter (or none) and one noise level.")
         for level in self.noise:
             if not 0 <= level <= 100:
                 raise InputError(f"a noise level is a percentage from 0 to 100, not {level:g}.")
-        if self.folds < 2 or self.repeats < 1:
-            raise InputError("cross-validation needs at least 2 folds and 1 repeat.")
-        if isinstance(self.noise_model, str) and self.noise_model not in (FLIP, ATTRIBUTES):
+        if self.relabel and list(self.filters.values()) == [NO_FILTER]:
+            raise InputError("relabelling needs a filter. Name one, such as IM6.")
+        if self.filters.get(NO_FILTER, NO_FILTER) != NO_FILTER:
+            raise InputError(f"the name {NO_FILTER} stands for no filter. Give this filter another.")
+        if not _is_noise_model(self.noise_model):
             raise InputError(
                 f"unknown noise model {self.noise_model!r}. "
                 f"Give {FLIP!r}, {ATTRIBUTES!r}, a dict of class pairs or a transition matrix."
             )
-
-    def named_learners(self) -> dict[str, Any]:
-        """Each learner, as a listed name or an estimator, under the name that the tables give it."""
-        if isinstance(self.learners, Mapping):
-            return {str(name): learner for name, learner in self.learners.items()}
-        given = dict.fromkeys(learner_name(item) if isinstance(item, str) else item for item in self.learners)
-        names = distinct_names(item if isinstance(item, str) else type(item).__name__ for item in given)
-        return dict(zip(names, given, strict=True))
 
     @property
     def noise_kind(self) -> str:
@@ -67,6 +68,17 @@ class Design:
         return model if isinstance(model, str) else np.asarray(model, dtype=float).tolist()
 
 
+def _is_noise_model(model: Any) -> bool:
+    if isinstance(model, str):
+        return model in (FLIP, ATTRIBUTES)
+    if isinstance(model, Mapping):
+        return bool(model)
+    try:
+        return np.asarray(model, dtype=float).ndim == 2
+    except (ValueError, TypeError):
+        return False
+
+
 def distinct_names(names: Iterable[str]) -> list[str]:
     """Number the names that occur again: a, a (2), a (3)."""
     seen: Counter[str] = Counter()
@@ -79,7 +91,7 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 
 PRESETS = {
     "verbaeten2002": Design(
-        filters=(
+        filters=_as_named(
             *("none", "R", "S(2)", "S(5)", "S(10)", "IS(2)", "IS(5)", "IS(10)"),
             *("C(6)", "C(10)", "M(6)", "M(10)", "IC(6)", "IC(10)", "IM(6)", "IM(10)"),
         ),
@@ -87,5 +99,7 @@ PRESETS = {
         control=("IS(2)", "R", "IM(6)"),
         tilde_parameters={"heuristic": "gainratio"},
     ),
-    "nazari2018": Design(learners=("tree", "svm", "knn"), filters=("none",), noise=(0, 10, 20), folds=5),
+    "nazari2018": Design(
+        learners=_as_named("tree", "svm", "knn"), filters=_as_named("none"), noise=(0, 10, 20), folds=5
+    ),
 }

@@ -96,7 +96,7 @@ class Experiment:
         subject, runs, messages = self.subjects[trial.subject], [], []
         # Copying a table for attribute noise would repeat what loading it warned of.
         with warnings.catch_warnings(action="ignore"), self._split(trial) as split:
-            for name, filter_name in itertools.product(subject.learners, self.design.filters):
+            for name, filter_name in itertools.product(subject.learners, subject.filters):
                 with warnings.catch_warnings(record=True, action="always", category=UserWarning) as raised:
                     run = self._run(trial, split, subject.learners[name], filter_name)
                 runs.append({"learner": name, "filter": filter_name} | run)
@@ -146,17 +146,17 @@ class Experiment:
 
     def _run(self, trial: Trial, split: _Split, learner: Any, filter_name: str) -> dict[str, Any]:
         started = time.perf_counter()
-        action = "relabel" if self.design.relabel else "drop"
-        cleaner = named_filter(filter_name, learner, seed=self._seed(_FILTER, *trial[1:]), action=action)
+        cleaner = self._cleaner(trial, learner, filter_name)
         X, y = (split.X, split.y) if cleaner is None else cleaner.fit_resample(split.X, split.y)
         run = _tested(learner, X, y, split) | {"seconds": time.perf_counter() - started, "fits": 1}
         run |= {"n_train": len(split.y), "n_test": len(split.test_y), "n_noisy": int(split.noisy.sum())}
         if cleaner is None:
             return run
-        run |= filter_measures(split.noisy, cleaner.flagged_, self._wrong_after(split, cleaner.flagged_, y))
+        drops = cleaner.action == "drop"
+        run |= filter_measures(split.noisy, cleaner.flagged_, None if drops else self._still_wrong(split, y))
         run["rounds"] = int(cleaner.n_rounds_) if cleaner.iterate else None
         run["fits"] += int(cleaner.n_fits_)
-        if not self.design.relabel and (self.design.control is None or filter_name in self.design.control):
+        if drops and (self.design.control is None or filter_name in self.design.control):
             rng = np.random.default_rng(self._seed(_REDUCTION, *trial[1:]))
             kept = np.sort(rng.permutation(len(split.y))[: len(y)])
             control = _tested(learner, split.X[kept], split.y[kept], split)
@@ -167,9 +167,19 @@ class Experiment:
             }
         return run
 
-    def _wrong_after(self, split: _Split, flagged: np.ndarray, y: np.ndarray) -> np.ndarray:
-        if not self.design.relabel:
-            return split.noisy[~flagged]
+    def _cleaner(self, trial: Trial, learner: Any, filter_name: str) -> Any:
+        given, seed = self.subjects[trial.subject].filters[filter_name], self._seed(_FILTER, *trial[1:])
+        if isinstance(given, str):
+            action = "relabel" if self.design.relabel else "drop"
+            return named_filter(given, learner, seed=seed, action=action, n_jobs=self.design.jobs_per_fit)
+        cleaner = clone(given)
+        if cleaner.random_state is None:
+            cleaner.random_state = seed
+        if self.design.relabel:
+            cleaner.action = "relabel"
+        return cleaner
+
+    def _still_wrong(self, split: _Split, y: np.ndarray) -> np.ndarray:
         return (y != split.clean_y) | (split.noisy & (self.design.noise_kind == ATTRIBUTES))
 
 

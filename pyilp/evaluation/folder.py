@@ -30,6 +30,8 @@ class StudyFolder:
     """Nothing is written before the first trial ends, so a study that cannot start leaves no trace."""
 
     def __init__(self, path: StrPath, experiment: Experiment):
+        if not str(path):
+            raise InputError("the name of the study's folder is empty.")
         self.path = Path(path)
         self.settings = _settings(experiment)
         for place in (self.path, *self.path.parents):
@@ -98,9 +100,11 @@ def _settings(experiment: Experiment) -> dict[str, Any]:
         "format": FORMAT,
         "data": [subject.data.fingerprint for subject in subjects],
         "groups": [_grouping(subject) for subject in subjects],
-        "learners": [[name, _described(learner)] for name, learner in design.named_learners().items()],
+        "learners": [[name, _described(learner)] for name, learner in design.learners.items()],
         "tilde parameters": dict(design.tilde_parameters),
-        "filters": list(design.filters),
+        "filters": [
+            name if given == name else [name, _described(given)] for name, given in design.filters.items()
+        ],
         "noise levels": list(design.noise),
         "noise model": design.noise_as_json(),
         "folds": design.folds,
@@ -117,12 +121,12 @@ def _grouping(subject: Subject) -> str | None:
     return hashlib.sha256(subject.groups.astype("<i8").tobytes()).hexdigest()
 
 
-def _described(learner: Any) -> str:
+def _described(method: Any) -> str:
     """A name stands for itself. An estimator is described by its parameters, less any memory address."""
-    if isinstance(learner, str):
-        return learner
-    parameters = {name: value for name, value in learner.get_params().items() if not name.endswith("n_jobs")}
-    return re.sub(r" at 0x[0-9A-Fa-f]+", "", f"{type(learner).__name__}{parameters}")
+    if isinstance(method, str):
+        return method
+    parameters = {name: value for name, value in method.get_params().items() if not name.endswith("n_jobs")}
+    return re.sub(r" at 0x[0-9A-Fa-f]+", "", f"{type(method).__name__}{parameters}")
 
 
 def _is_empty(value: Any) -> bool:

@@ -64,7 +64,8 @@ def _from_column(path: str, data: Dataset, column: str, reading: dict[str, Any])
     cells = data.origin.cells(name, "--groups")[data.examples.indices]
     data.close()
     ignored = [*(reading.get("ignore") or ()), f"{table.name}.{name}"]
-    return load(path, **reading | {"ignore": ignored}), [cell or None for cell in cells]
+    reading = reading | {"ignore": ignored}
+    return load(path, **reading), [cell or None for cell in cells]
 
 
 def _from_file(path: Path, data: Dataset, encoding: str) -> list[str | None]:

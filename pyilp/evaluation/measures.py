@@ -6,10 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyilp.errors import InputError
+
 
 def confusion_matrix(true: Any, predicted: Any, classes: Any = None) -> pd.DataFrame:
     """Count examples by true class (rows) and predicted class (columns)."""
-    known = np.union1d(true, predicted) if classes is None else np.asarray(classes)
+    true, predicted = np.asarray(true), np.asarray(predicted)
+    if true.shape != predicted.shape or true.ndim != 1:
+        raise InputError("give two lists of the same length: the true classes and the predicted ones.")
+    true, predicted = np.split(labels := np.concatenate([true, predicted]), 2)
+    known = np.unique(labels) if classes is None else np.asarray(classes)
+    if unknown := set(map(str, labels.tolist())) - set(map(str, known)):
+        raise InputError(f"the class {min(unknown)} occurs, but is not among `classes`.")
     return confusion_frame(confusion_counts(true, predicted, known), known)
 
 
@@ -28,6 +36,8 @@ def confusion_frame(counts: np.ndarray, classes: np.ndarray) -> pd.DataFrame:
 def cramer(confusion: Any) -> float:
     """Cramér's coefficient, sqrt(chi² / (n (k - 1))), for the k classes that occur."""
     counts = np.asarray(confusion, dtype=float)
+    if counts.ndim != 2 or counts.shape[0] != counts.shape[1]:
+        raise InputError("a confusion matrix has a row and a column for each class.")
     rows, columns = counts.sum(axis=1), counts.sum(axis=0)
     if not counts.any():
         return math.nan
@@ -45,6 +55,8 @@ def filter_measures(noisy: Any, flagged: Any, wrong_after: Any = None) -> dict[s
     `wrong_after` says, for each example that the filter passes on, whether it is wrong. The default suits
     a filter that drops what it flags.
     """
+    if np.shape(noisy) != np.shape(flagged) or not np.isin([noisy, flagged], (0, 1)).all():
+        raise InputError("noisy and flagged must be boolean masks, each with an entry for every example.")
     noisy, flagged = np.asarray(noisy, dtype=bool), np.asarray(flagged, dtype=bool)
     left = noisy[~flagged] if wrong_after is None else np.asarray(wrong_after)
     found = (noisy & flagged).sum()
@@ -61,16 +73,19 @@ def filter_measures(noisy: Any, flagged: Any, wrong_after: Any = None) -> dict[s
 
 def ela(clean_accuracy: float, noisy_accuracy: float) -> float:
     """Equalized loss of accuracy, (1 - Ax) / A0."""
+    _check_fractions(clean_accuracy, noisy_accuracy)
     return _ratio(1 - noisy_accuracy, clean_accuracy)
 
 
 def rla(clean_accuracy: float, noisy_accuracy: float) -> float:
     """Relative loss of accuracy, (A0 - Ax) / A0."""
+    _check_fractions(clean_accuracy, noisy_accuracy)
     return _ratio(clean_accuracy - noisy_accuracy, clean_accuracy)
 
 
 def brm(bayes_risk: float, noisy_accuracy: float) -> float:
     """Kharin's robustness measure, (Ex - E) / E, for the error rate Ex and the Bayes risk E."""
+    _check_fractions(bayes_risk, noisy_accuracy)
     return _ratio(1 - noisy_accuracy - bayes_risk, bayes_risk)
 
 
@@ -78,6 +93,12 @@ def rdr_effect(unfiltered_size: float, filtered_size: float, reduced_size: float
     """The percentage of a filter's cut in tree size that random reduction also achieves. NaN with no cut."""
     cut = round(unfiltered_size - filtered_size, 9)
     return _ratio(100 * (unfiltered_size - reduced_size), cut)
+
+
+def _check_fractions(*values: float) -> None:
+    for value in values:
+        if value < 0 or value > 1:
+            raise InputError(f"accuracy and risk are fractions from 0 to 1, not {value:g}.")
 
 
 def _ratio(part: float, whole: float) -> float:

@@ -88,6 +88,8 @@ def corrupt_attributes(table: pd.DataFrame, rate: float, *, seed: int = 0) -> Co
 
     A number is drawn uniformly from its column's range, and a category from the column's other values.
     """
+    if not isinstance(table, pd.DataFrame):
+        raise InputError(f"attribute noise needs a DataFrame, not a {type(table).__name__}.")
     rng = np.random.default_rng(seed)
     noisy, changed = table.copy(), np.zeros(len(table), dtype=bool)
     for name, column in table.items():
@@ -118,6 +120,8 @@ def _sample(positions: np.ndarray, rate: float, rng: np.random.Generator) -> np.
 
 
 def _classes(labels: np.ndarray, classes: Any) -> np.ndarray:
+    if labels.ndim != 1 or pd.isna(labels).any():
+        raise InputError("y must be a flat list with a label for each example, and none missing.")
     return np.unique(labels) if classes is None else np.union1d(labels, classes)
 
 

@@ -13,15 +13,20 @@ CITATIONS = {
 PREFIX = "paper_"
 
 
-def with_printed_figures(summary: pd.DataFrame, preset: str) -> pd.DataFrame:
-    """Add a `paper_` column for each measure that the preset's paper prints."""
+def printed_figures(preset: str) -> pd.DataFrame:
+    """A column per measure, indexed by learner, filter, data set (if the paper has several) and noise."""
     with files(__package__).joinpath(f"{preset}.csv").open(encoding="utf-8") as file:
         wide = pd.read_csv(file, comment="#")
-    keys = [name for name in wide if name in summary]
-    long = wide.melt([*keys, "measure"], var_name="noise").astype({"noise": summary["noise"].dtype})
-    printed = long.pivot(index=[*keys, "noise"], columns="measure", values="value")
+    keys = [name for name in ("learner", "filter", "dataset") if name in wide]
+    long = wide.melt([*keys, "measure"], var_name="noise").astype({"noise": int})
+    return long.pivot(index=[*keys, "noise"], columns="measure", values="value")
+
+
+def with_printed_figures(summary: pd.DataFrame, preset: str) -> pd.DataFrame:
+    """Add a `paper_` column for each measure that the preset's paper prints."""
+    printed = printed_figures(preset)
     measures = [name for name in summary if name in printed]
-    return summary.join(printed[measures].add_prefix(PREFIX), on=[*keys, "noise"])
+    return summary.join(printed[measures].add_prefix(PREFIX), on=printed.index.names)
 
 
 def differences(summary: pd.DataFrame) -> pd.DataFrame:

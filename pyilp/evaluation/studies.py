@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from pyilp.auditing.naming import NO_FILTER, filter_name
 from pyilp.data.bongard import generate_bongard
 from pyilp.data.loading import load_text
 from pyilp.errors import InputError, warn
+from pyilp.evaluation.arguments import named_filters, named_learners, noise_levels, whole_number
 from pyilp.evaluation.design import FLIP, PRESETS, Design
 from pyilp.evaluation.experiment import Experiment
 from pyilp.evaluation.folder import StudyFolder
@@ -44,8 +44,8 @@ def study(
     *,
     preset: str | None = None,
     learners: Any = None,
-    filters: Iterable[str] | None = None,
-    noise: Iterable[float] | None = None,
+    filters: Any = None,
+    noise: Iterable[float] | float | None = None,
     folds: int | None = None,
     repeats: int | None = None,
     noise_model: Any = FLIP,
@@ -59,27 +59,26 @@ def study(
 ) -> Study:
     """Cross-validate every learner with every filter at every level of noise in the training folds.
 
-    `data` is a Dataset or a path, or a list or dict of them. `learners` is a list of names and estimators,
-    or a dict of them by name. `noise` is in percent. `noise_model` is "flip", "attributes", a dict of class
-    pairs or a transition matrix. `groups` has a value per labelled example (a list of those for several data
-    sets), and each group stays in one fold. What is left as None comes from `preset`, or is the default.
-    With `folder`, the tables are written there, and an interrupted study resumes.
+    `data` is a Dataset or a path, or a list or dict of them. `learners` and `filters` are lists of names and
+    objects, or dicts of them by name. `noise` is in percent. `noise_model` is "flip", "attributes", a dict of
+    class pairs or a transition matrix. `groups` has a value per labelled example (a list or dict of those for
+    several data sets), and each group stays in one fold. What is left as None comes from `preset`, or is the
+    default. With `folder`, the tables are written there, and an interrupted study resumes.
     """
-    varied = {
-        "learners": learners if learners is None or isinstance(learners, Mapping) else _listed(learners),
-        "filters": None if filters is None else tuple(dict.fromkeys(map(filter_name, _listed(filters)))),
-        "noise": None if noise is None else _levels(noise),
-        "folds": folds,
-        "repeats": repeats,
+    varied: dict[str, Any] = {
+        "learners": None if learners is None else named_learners(learners),
+        "filters": None if filters is None else named_filters(filters),
+        "noise": None if noise is None else noise_levels(noise),
+        "folds": None if folds is None else whole_number("folds", folds, 2),
+        "repeats": None if repeats is None else whole_number("repeats", repeats, 1),
+        "seed": whole_number("seed", seed, 0),
     }
     given = {name: value for name, value in varied.items() if value is not None}
-    design = replace(_preset(preset), noise_model=noise_model, relabel=relabel, seed=seed, **given)
-    if relabel and design.filters == (NO_FILTER,):
-        raise InputError("relabelling needs a filter. Name one with --filters.")
+    design = replace(_preset(preset), noise_model=noise_model, relabel=bool(relabel), **given)
     subjects = make_subjects(_default_data(preset) if data is None else data, groups, design)
     if noise is None and design.noise_kind == "matrix":
         own = round(100 * transition_rate(subjects[0].data.labels, noise_model), 2)
-        design = replace(design, noise=_levels([0, own]))
+        design = replace(design, noise=noise_levels([0, own]))
     risks = _bayes_risks(bayes_risk, subjects)
     experiment = Experiment(subjects, design)
     store = None if folder is None else StudyFolder(folder, experiment)
@@ -97,17 +96,6 @@ def _preset(name: str | None) -> Design:
     if name is not None and name not in PRESETS:
         raise InputError(f"unknown preset {name!r}. Choose from {', '.join(PRESETS)}.")
     return Design() if name is None else PRESETS[name]
-
-
-def _listed(items: Any) -> tuple[Any, ...]:
-    return (items,) if isinstance(items, str) or hasattr(items, "fit") else tuple(items)
-
-
-def _levels(noise: Iterable[float]) -> tuple[float, ...]:
-    levels = sorted({float(level) for level in noise})
-    if levels and 0 < levels[-1] < 1:
-        warn(f"noise levels are percentages, so the highest is only {levels[-1]:g} %. For a fifth, give 20.")
-    return tuple(int(level) if level.is_integer() else level for level in levels)
 
 
 def _default_data(preset: str | None) -> Any:

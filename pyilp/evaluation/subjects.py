@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
+from sklearn.dummy import DummyClassifier
 
 from pyilp.data.dataset import Dataset
 from pyilp.data.loading import load
@@ -26,6 +27,8 @@ class Subject:
     groups: np.ndarray
     """Each labelled example's group, numbered from 0."""
     learners: dict[str, Any]
+    filters: dict[str, Any]
+    """Each a listed name, or a filter whose learners take this data."""
     test: Dataset | None = None
 
     @property
@@ -50,6 +53,12 @@ def make_subjects(data: Any, groups: Any, design: Design) -> list[Subject]:
         data, groups = [data], [groups]
     datasets = [as_dataset(item) for item in (data.values() if isinstance(data, Mapping) else data)]
     names = list(map(str, data)) if isinstance(data, Mapping) else [dataset.name for dataset in datasets]
+    if isinstance(groups, Mapping):
+        if unknown := [name for name in groups if name not in names]:
+            raise InputError(
+                f"groups are given for {unknown[0]!r}, but the data sets are {', '.join(names)}."
+            )
+        groups = [groups.get(name) for name in names]
     groups = [None] * len(datasets) if groups is None else groups
     if not datasets or len(groups) != len(datasets):
         raise InputError("give one or more data sets, and either no groups or a list with an entry for each.")
@@ -72,9 +81,13 @@ def make_subject(
         warn_of_mirrors(data)
     learners = {
         label: _fitting(data, name, label, _estimator(given, design))
-        for label, given in design.named_learners().items()
+        for label, given in design.learners.items()
     }
-    return Subject(name, data, _numbered(groups, len(data.labels)), learners, test)
+    filters = {
+        label: given if isinstance(given, str) else _with_fitting_learners(data, name, label, given)
+        for label, given in design.filters.items()
+    }
+    return Subject(name, data, _numbered(groups, len(data.labels)), learners, filters, test)
 
 
 def _estimator(given: Any, design: Design) -> Any:
@@ -85,7 +98,7 @@ def _estimator(given: Any, design: Design) -> Any:
             if name.endswith("random_state") and value is None
         ]
         return clone(given).set_params(**dict.fromkeys(unseeded, design.seed))
-    learner = make_learner(given, seed=design.seed)
+    learner = make_learner(given, seed=design.seed, n_jobs=design.jobs_per_fit)
     return learner.set_params(**design.tilde_parameters) if learner_name(given) == "tilde" else learner
 
 
@@ -93,12 +106,29 @@ def _fitting(data: Dataset, name: str, label: str, learner: Any) -> Any:
     """Return the learner in a form that takes this data's Examples."""
     parts = [learner, *learner.get_params().values()]
     if data.table is None:
-        if any(isinstance(part, TableClassifier) for part in parts):
+        if any(isinstance(part, TableClassifier) for part in parts) or _needs_numbers(learner):
             raise InputError(f"the learner {label} needs a single table, which {name} is not. Use tilde.")
         return learner
     if any(kind.__module__.startswith("pyilp.learners") for part in parts for kind in type(part).__mro__):
         return learner
     return TableClassifier(learner, encode=not any(isinstance(part, ColumnTransformer) for part in parts))
+
+
+def _needs_numbers(learner: Any) -> bool:
+    """Whether it is scikit-learn's own, with no part that could turn Examples into numbers."""
+    wraps = any(hasattr(part, "fit") for part in learner.get_params().values())
+    return type(learner).__module__.startswith("sklearn.") and not (
+        wraps or isinstance(learner, DummyClassifier)
+    )
+
+
+def _with_fitting_learners(data: Dataset, name: str, label: str, given: Any) -> Any:
+    cleaner, label = clone(given), f"of {label}"
+    if hasattr(cleaner, "estimator"):
+        cleaner.estimator = _fitting(data, name, label, cleaner.estimator)
+    elif hasattr(cleaner, "estimators"):
+        cleaner.estimators = [_fitting(data, name, label, each) for each in cleaner.estimators]
+    return cleaner
 
 
 def _numbered(groups: Any, n_examples: int) -> np.ndarray:

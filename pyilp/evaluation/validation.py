@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyilp.auditing.naming import NO_FILTER, filter_name
+from pyilp.auditing.naming import NO_FILTER
 from pyilp.data.dataset import Dataset
 from pyilp.errors import InputError, warn
+from pyilp.evaluation.arguments import named_filters, named_learners, whole_number
 from pyilp.evaluation.design import Design
 from pyilp.evaluation.experiment import Experiment
 from pyilp.evaluation.measures import confusion_frame, cramer
@@ -35,7 +36,7 @@ def evaluate(
     data: Any,
     learner: Any = "tilde",
     *,
-    filter: str = NO_FILTER,
+    filter: Any = NO_FILTER,
     relabel: bool = False,
     folds: int = 10,
     test: Any = None,
@@ -45,12 +46,21 @@ def evaluate(
 ) -> Evaluation:
     """Cross-validate `learner` (a name or an estimator), or fit it on `data` and score it on `test`.
 
-    The filter sees training examples only. `groups` has a value per labelled example, and each group
-    stays in one fold.
+    `filter`, a name or a filter, sees training examples only. `groups` has a value per labelled example, and
+    each group stays in one fold.
     """
-    design = Design((learner,), (filter_name(filter),), (0,), folds, control=(), relabel=relabel, seed=seed)
-    if relabel and design.filters == (NO_FILTER,):
-        raise InputError("relabelling needs a filter. Name one with --filter.")
+    if test is not None and groups is not None:
+        raise InputError("a test set replaces cross-validation, so it takes no groups.")
+    design = Design(
+        named_learners([learner]),
+        named_filters([filter]),
+        noise=(0,),
+        folds=whole_number("folds", folds, 2),
+        control=(),
+        relabel=relabel,
+        seed=whole_number("seed", seed, 0),
+        jobs_per_fit=None if test is None else n_jobs,
+    )
     data, test = as_dataset(data), None if test is None else as_dataset(test)
     if test is not None:
         _check_test(data, test)

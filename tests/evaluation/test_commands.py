@@ -173,7 +173,7 @@ def many_classes(write):
 def test_many_classes_give_few_warnings_and_a_short_table(run_cli, many_classes):
     result = run_cli("evaluate", many_classes, "--filter", "S2", "--folds", 2)
     [warning] = [line for line in result.stderr.splitlines() if "spared" in line]
-    assert "classes, such as" in warning and "tilde + S(2) on many" in warning
+    assert "'k1', 'k10', ..., 'k9'" in warning and "tilde + S(2) on many" in warning
     assert "commonest errors" in result.stdout and len(result.stdout.splitlines()) < 20
 
 

@@ -69,3 +69,21 @@ def test_random_reduction_effect_matches_the_appendix():
     assert rdr_effect(7.2, 6.3, 8.1) == pytest.approx(-100)
     assert math.isnan(rdr_effect(8.5, 8.5, 8.1))
     assert math.isnan(rdr_effect(11.6, 12.2, 10.4))
+
+
+def test_whole_numbers_are_the_same_class_as_floats():
+    assert confusion_matrix([1, 2, 2], [1.0, 2.0, 1.0]).to_numpy().tolist() == [[1, 0], [1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("measure", "arguments", "message"),
+    [
+        (ela, (98, 90), "fractions"),
+        (filter_measures, ([3, 7], [0, 2]), "boolean masks"),
+        (cramer, ([[1, 2, 3], [4, 5, 6]],), "a row and a column"),
+        (confusion_matrix, (["a"], ["b"], ["a"]), "class b occurs"),
+    ],
+)
+def test_a_measure_refuses_what_it_would_misread(measure, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        measure(*arguments)

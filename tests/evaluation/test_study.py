@@ -4,11 +4,14 @@ import pytest
 from scipy.stats.contingency import association
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 
 import pyilp
 from pyilp.evaluation import evaluate, study
+from pyilp.filters import EnsembleFilter, SingleFilter
 
 SMALL = {"folds": 3, "n_jobs": 1}
 
@@ -123,6 +126,36 @@ def test_any_estimator_works_on_a_table(plants):
     assert set(summary.dropna(subset="nodes")["learner"]) == {"tilde", "tree"}
 
 
+def test_a_filter_object_equals_its_name_and_keeps_its_own_action(bongard):
+    filters = {
+        "name": "S(3)",
+        "object": SingleFilter(pyilp.TildeClassifier(), 3),
+        "correcting": SingleFilter(pyilp.TildeClassifier(), 3, action="relabel"),
+    }
+    cells = study(bongard, filters=filters, noise=20, folds=3, n_jobs=1).summary.set_index("filter")
+    pd.testing.assert_series_equal(cells.loc["name"], cells.loc["object"], check_names=False)
+    assert cells.loc["correcting", "p_e1"] == cells.loc["name", "p_e1"]
+    assert cells.loc["correcting", "pct_noise_left"] > cells.loc["name", "pct_noise_left"]
+
+
+def test_an_ensemble_filter_on_a_table_resumes_only_with_the_same_voters(plants, tmp_path):
+    def run(depth):
+        voters = [DecisionTreeClassifier(max_depth=depth), LogisticRegression(), pyilp.TildeClassifier()]
+        settings = {"noise": np.array([20]), "folds": np.int64(3), "folder": tmp_path, "n_jobs": 1}
+        return study(plants, learners="knn", filters=EnsembleFilter(voters, 3), **settings).summary
+
+    assert run(2)["recall"].item() > 0.8
+    pd.testing.assert_frame_equal(run(2), run(2))
+    with pytest.raises(pyilp.InputError, match="other filters"):
+        run(3)
+
+
+def test_groups_can_be_given_by_data_set(plants):
+    groups = {"grouped": np.arange(120) < 20}
+    runs = study({"plain": plants, "grouped": plants}, groups=groups, filters="none", noise=0, folds=2).runs
+    assert runs["n_test"].tolist() == [60, 60, 100, 20]
+
+
 def test_attribute_noise_hurts_and_level_zero_is_the_clean_table(plants):
     settings = {"learners": ["tilde", "tree"], "filters": ["none"], **SMALL}
     noisy = study(plants, noise=[0, 90], noise_model="attributes", **settings).summary
@@ -172,6 +205,15 @@ def test_the_stored_figures_are_the_printed_ones(real_data):
         ({"noise_model": {"pos": "maybe"}}, "'maybe'"),
         ({"filters": ["none"], "relabel": True}, "needs a filter"),
         ({"bayes_risk": 5}, "Bayes risk"),
+        ({"noise": "20"}, "as numbers"),
+        ({"seed": None}, "seed must be a whole number"),
+        ({"folds": 2.5}, "folds must be a whole number"),
+        ({"noise_model": {}}, "unknown noise model"),
+        ({"noise_model": [("pos", "neg")]}, "unknown noise model"),
+        ({"learners": DecisionTreeClassifier}, "not the class DecisionTreeClassifier"),
+        ({"learners": DecisionTreeClassifier()}, "needs a single table"),
+        ({"filters": SingleFilter(DecisionTreeClassifier())}, "needs a single table"),
+        ({"filters": {"none": "R"}}, "stands for no filter"),
     ],
 )
 def test_bad_settings_are_refused_before_anything_is_written(bongard, tmp_path, settings, message):

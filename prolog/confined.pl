@@ -58,8 +58,12 @@ nb_current(Store:Name, Value) :- stored_global(Store, Name, Value).
 global_key(Store:Name, Key) :-
     atomic_list_concat([Store, Name], :, Key).
 
-% In the module's header, catch/3 would still mean Prolog's own.
-:- replaced(Indicators), forall('$member'(Indicator, Indicators), export(Indicator)).
+% Only at the system level can a name of the standard be exported.
+:- replaced(Indicators),
+   current_prolog_flag(access_level, Level),
+   setup_call_cleanup(set_prolog_flag(access_level, system),
+                      forall('$member'(Indicator, Indicators), export(Indicator)),
+                      set_prolog_flag(access_level, Level)).
 
 %!  stored_global(+Store, ?Name, -Value) is nondet.
 

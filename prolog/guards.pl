@@ -31,6 +31,7 @@ install_guards :-
 ending(system:halt(_), halt).
 ending(system:abort, abort).
 ending(system:break, break).
+ending(system:thread_exit(_), thread_exit).
 
 :- public unless_serving/2.
 

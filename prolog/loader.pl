@@ -330,6 +330,10 @@ take_directive(Goal, In, source(Module, File, _), State, State) :-
     current_line(Line),
     (   conditional(Goal, In, Module)
     ->  true
+    ;   State == neg,
+        \+ predicate_property(system:Goal, visible)
+    ->  % Older files write a negative example as a denial.
+        note(Module, example(neg, Goal, File, Line))
     ;   run_directive(Goal, Module, File, Line)
     ).
 

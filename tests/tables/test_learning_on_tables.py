@@ -66,6 +66,13 @@ def test_an_aggregate_is_one_test(function, threshold):
     assert function in tree.to_text()
 
 
+def test_a_threshold_between_two_months_is_a_date():
+    times = ["2023-07-30 10:00", "2023-07-31 23:15", "2023-08-01 00:30", "2023-08-02 08:00"]
+    tree = fitted(pyilp.from_tables(pd.DataFrame({"seen": times, "class": list("aabb")})))
+    assert "=< 20230731.2315" in tree.to_text()
+
+
+@pytest.mark.filterwarnings("ignore:.*no facts for length_value")
 def test_a_model_predicts_on_other_rows_however_few():
     data = pyilp.from_tables(mixed_frame(300, seed=0))
     tree, new = fitted(data), mixed_frame(40, seed=1)

@@ -110,6 +110,8 @@ def test_another_way_of_saving_gives_the_same_task(read, variant):
         (CLEAN.replace("city", "income"), r":1: two columns are named 'income'"),
         (CLEAN.replace("-20", "twenty"), r":3: column income holds numbers, but 'twenty'"),
         (CLEAN.replace("-20", "1e999"), r":3: column income holds numbers, but '1e999'"),
+        (CLEAN.replace("-20", "20%"), r":3: column income holds numbers, but '20%'"),
+        (CLEAN.replace("-20", "20 million"), r":3: column income holds numbers, but '20 million'"),
         (CLEAN.replace("02-03", "02-30"), r":3: column joined holds dates, but '2024-02-30'"),
         (with_dates("01/01/2024", "03/02/2024", "01/11/2023", "04/07/2023"), r":3: .*--date-format"),
         (with_dates("15/01/2024", "02/13/2024", "28/11/2023", "04/07/2023"), r":3: .*'02/13/2024'"),
@@ -141,6 +143,10 @@ def test_a_fault_is_named_with_its_line(read, text, message):
         (column("-999", "1"), {"missing": [-999]}, "x(2,1)."),
         (column("NA", "NA", ""), {"missing": ""}, "x(1,'NA'). x(2,'NA')."),
         (column("none", "Na", "Na"), {}, "x(1,none). x(2,'Na'). x(3,'Na')."),
+        (column("9:30", "12:05 am", "1:00 PM", "23:59:30"), {}, "x(1,930). x(2,5). x(3,1300). x(4,2359.3)."),
+        (column("72 kg", "0", "80.5 kg"), {}, "x(1,72). x(2,0). x(3,80.5)."),
+        (column("5%", "12.5 %"), {}, "x(1,5). x(2,12.5)."),
+        (column("TRUE", "False", "true"), {}, "x(1,true). x(2,false). x(3,true)."),
         (column("é", "é"), {"encoding": "cp1252"}, "x(1,'é'). x(2,'é')."),
     ],
 )
@@ -180,6 +186,15 @@ def test_identifiers_and_free_text_are_not_tested(read):
     assert task.keys[0] == (0,)
 
 
+def test_only_names_and_whole_numbers_make_a_column_a_key_or_a_code(read):
+    rows = "".join(f"{i + 1},{i}.5,{i % 3},n{max(i, 1)},{'ab'[i % 2]}\n" for i in range(30))
+    task = read("sample,price_index,bond_type,surname,class\n" + rows)
+    assert re.findall(r"rmode\((.*)\)", task.declarations) == [
+        "(price_index(+R,-V), V =< #)",
+        "bond_type(+R,#)",
+    ]
+
+
 def test_the_target_is_class_else_the_last_column_else_the_named_one(read):
     assert read("class,x\na,1\nb,2\n").labels == ["a", "b"]
     assert read("x,y\n1,a\n2,b\n").labels == ["a", "b"]
@@ -210,6 +225,13 @@ def test_new_data_is_read_as_the_first_was(read):
     assert new.labels == [None]
     with pytest.raises(InputError, match="had a column 'zip'"):
         read("when;kg;city\n;1;Rome\n", schema=schema)
+
+
+def test_a_column_that_is_coded_in_another_way_than_the_models_is_reported(read):
+    schema = read("sex,y\nmale,a\nfemale,b\nmale,b\n").schema
+    assert read("sex\nMale\nfemale\nother\n", schema=schema).program.startswith("sex(1,male).")
+    with pytest.warns(PyilpWarning, match=":2: most values of column sex, such as 'M'.*had female, male"):
+        read("sex\nM\nF\n", schema=schema)
 
 
 def test_a_dataframe_gives_the_files_task(read, write):

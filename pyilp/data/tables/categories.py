@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from pyilp.data.tables.constants import folded
-from pyilp.data.tables.numbers import parse_numbers
-from pyilp.data.tables.table import Column, Table, shown
+from pyilp.data.tables.constants import are_truth_values, folded
+from pyilp.data.tables.numbers import has_fractions
+from pyilp.data.tables.table import Column, Table, listed, shown
 
 MAX_CATEGORIES = 1000
 _MANY_CLASSES = 20
@@ -25,6 +25,9 @@ def spellings(column: Column, missing: Collection[str]) -> list[list[str]]:
 def find_categories(table: Table, column: Column, missing: Collection[str], *, as_written: bool) -> list[str]:
     """An attribute's values. Case can matter in them (Co and CO), so near twins stay apart."""
     groups = spellings(column, missing)
+    if not as_written and are_truth_values(group[0] for group in groups):
+        # Spreadsheets, Python and R each spell these in their own way.
+        return sorted(folded(group[0]) for group in groups)
     twins = next((group for group in groups if len(group) > 1), None)
     if twins and not as_written:
         table.warn(
@@ -54,14 +57,11 @@ def find_classes(table: Table, column: Column, missing: Collection[str], *, as_w
 def _check_few(table: Table, column: Column, classes: list[str]) -> None:
     if len(classes) <= _MANY_CLASSES:
         return
-    fractions = any(
-        (np.nan_to_num(parse_numbers(classes, mark), posinf=0, neginf=0) % 1).any() for mark in ".,"
-    )
     message = (
         f"the target column {column.name} has {len(classes):,} different values in {table.n_rows:,} rows, "
         "and pyilp predicts classes. Choose the column with --target, or confirm it with --categorical."
     )
-    if fractions or len(classes) > MAX_CATEGORIES:
+    if has_fractions(classes) or len(classes) > MAX_CATEGORIES:
         raise table.error(message)
     if 2 * len(classes) > table.n_rows:
         table.warn(message)
@@ -75,3 +75,16 @@ def respell(column: Column, known: list[str], missing: Collection[str]) -> list[
         None if text in missing else text if text in exact or not near else near.get(folded(text), text)
         for text in column.texts
     ]
+
+
+def warn_of_new_values(table: Table, column: Column, known: list[str], missing: Collection[str]) -> None:
+    """A few new values are usual. Many show that the column is now coded in another way."""
+    spelled, old = respell(column, known, missing), {None, *known}
+    new = np.array([text not in old for text in spelled], dtype=bool)
+    if known and 2 * column.counts[new].sum() > column.counts[[text is not None for text in spelled]].sum():
+        text = column.texts[int(np.argmax(new))]
+        table.warn(
+            f"most values of column {column.name}, such as {shown(text)}, were not in the model's data, "
+            f"which had {listed(known, most=5)}. Check that they are spelled alike.",
+            column.row_of(text),
+        )

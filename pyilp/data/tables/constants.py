@@ -1,6 +1,7 @@
 """Cells as Prolog constants. A cell's constant does not depend on the rest of its column."""
 
 import re
+from collections.abc import Iterable
 
 from pyilp.language.writing import format_number, quote_atom
 
@@ -19,6 +20,10 @@ def constant_text(text: str) -> str:
 
 def number_text(value: float) -> str:
     return format_number(int(value) if value.is_integer() and abs(value) < 2**53 else value)
+
+
+def are_truth_values(texts: Iterable[str]) -> bool:
+    return all(text.lower() in ("true", "false") for text in texts)
 
 
 def folded(text: str) -> str:

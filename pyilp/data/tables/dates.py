@@ -1,4 +1,4 @@
-"""Dates as ordered numbers that read well: 20240131, and 20240131.0930 with a time of day."""
+"""Dates and times as ordered numbers that read well: 20240131, 20240131.093 at 09:30, and 930 for that alone."""
 
 import re
 import warnings
@@ -23,6 +23,7 @@ _IN_WORDS = re.compile(
     rf"|{_MONTH}[- ]\d{{4}})",
     re.IGNORECASE,
 )
+_CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
 
 
 def day_orders(texts: list[str]) -> set[str]:
@@ -78,6 +79,20 @@ def _parse(texts: list[str], **how: object) -> np.ndarray:
     for part in parts:
         digits = digits * 100 + part.to_numpy(dtype=float)
     return digits / 1e6
+
+
+def parse_times(texts: list[str]) -> np.ndarray:
+    """Each time of day, with its seconds as decimals; NaN where it is none."""
+    values = np.full(len(texts), np.nan)
+    for i, found in enumerate(map(_CLOCK.fullmatch, texts)):
+        if found:
+            hour = int(found[1]) % 12 + 12 * (found[4] in "pP") if found[4] else int(found[1])
+            values[i] = float(f"{hour}{found[2]}.{found[3] or 0}")
+    return values
+
+
+def minutes_since_midnight(times: np.ndarray) -> np.ndarray:
+    return times // 100 * 60 + times % 100 // 1 + np.round(times % 1 * 100) / 60
 
 
 def days_since_1970(dates: np.ndarray) -> np.ndarray:

@@ -2,34 +2,47 @@
 
 import numpy as np
 
-from pyilp.data.tables.constants import constant_text
-from pyilp.data.tables.dates import parse_any_dates
-from pyilp.data.tables.numbers import parse_numbers, plain_spelling
+from pyilp.data.tables.constants import are_truth_values, constant_text
+from pyilp.data.tables.dates import parse_any_dates, parse_times
+from pyilp.data.tables.numbers import has_fractions, parse_numbers, plain_spelling
 from pyilp.data.tables.table import Column, Table, Tables, shown
-from pyilp.data.tables.words import is_identifier, may_be_key, names_table, stem, words
+from pyilp.data.tables.words import is_identifier, may_be_key, names_rows, names_table, stem, words
 
 _PROBE = 20
 
 
-def infer_key(table: Table, tables: Tables, columns: list[str]) -> str | None:
-    """The likeliest key among `columns`. One that is called so is returned even if its values repeat."""
+def infer_key(table: Table, tables: Tables, columns: list[str], is_target: bool) -> str | None:
+    """The likeliest key among `columns`. One that is needed and called so is returned even if it repeats."""
     if table.declared_key in columns:
         return table.declared_key
     others = [other for other in tables.values() if other is not table]
+    elsewhere = {name for other in others for name in other.columns}
     own = [name for name in columns if _is_own_name(name, table)]
-    unique = [name for name in columns if table.columns[name].is_unique]
+    unique = [name for name in columns if could_name_rows(table.columns[name])]
     free = [name for name in unique if not any(names_table(name, other.name) for other in others)]
     first = [name for name in free if name == next(iter(table.columns))]
+    needed = is_target or any(names_table(name, table.name) for name in elsewhere)
     choices = (
         sorted((name for name in own if name in unique), key=lambda name: name == "Unnamed: 0"),
-        [name for name in own if is_identifier(name)],
+        [name for name in own if needed and is_identifier(name)],
         [name for name in free if is_identifier(name)],
         [name for name in first if may_be_key(name) or holds_names(table.columns[name])],
         [name for name in first if others and names_table(name, table.name, exactly=True)],
-        [name for name in first if any(words(name) in map(words, other.columns) for other in others)],
-        [name for name in unique if is_identifier(name)],
+        [name for name in first if words(name) in map(words, elsewhere)],
+        [name for name in first if names_rows(name, table.name) and _counts_up(table.columns[name])],
+        [name for name in unique if is_identifier(name) or (is_target and name not in free)],
     )
     return next((names[0] for names in choices if names), None)
+
+
+def could_name_rows(column: Column) -> bool:
+    """Measurements, such as a `price_index`, can be distinct too."""
+    return column.is_unique and not has_fractions(column.texts[:_PROBE])
+
+
+def _counts_up(column: Column) -> bool:
+    numbers = np.array(parse_numbers(column.texts, "."))
+    return bool((np.diff(numbers) == 1).all())
 
 
 def _is_own_name(column: str, table: Table) -> bool:
@@ -48,8 +61,13 @@ def holds_names(column: Column) -> bool:
     if texts and all(map(str.isdigit, texts)):
         return any((len(text) > 1 and text[0] == "0") or len(text) > 15 for text in texts)
     plain = plain_spelling(texts)
-    readings = [*parse_numbers(plain, "."), *parse_numbers(plain, ","), *parse_any_dates(texts)]
-    return bool(texts) and bool(np.isnan(readings).all())
+    readings = (
+        parse_numbers(plain, "."),
+        parse_numbers(plain, ","),
+        parse_any_dates(texts),
+        parse_times(texts),
+    )
+    return not are_truth_values(texts) and bool(np.isnan(readings).all())
 
 
 def key_fault(table: Table, name: str) -> tuple[str, int] | None:
@@ -61,7 +79,7 @@ def key_fault(table: Table, name: str) -> tuple[str, int] | None:
         return f"the key {name} is empty here.", column.row_of("")
     # Codes count up as long as every cell is new.
     row = int(np.argmax(column.codes != np.arange(table.n_rows)))
-    text = column.texts[column.codes[row]]
+    text = column.text_in(row)
     return f"the key {name} has the duplicate {shown(text)}, also on {table.place(column.row_of(text))}.", row
 
 

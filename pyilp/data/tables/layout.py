@@ -7,7 +7,8 @@ from pyilp.data.tables.table import Link
 from pyilp.errors import InputError
 
 VERSION = 1
-NUMBER, DATE, CATEGORY, TEXT = "number", "date", "category", "text"
+NUMBER, DATE, TIME, CATEGORY, TEXT = "number", "date", "time", "category", "text"
+ORDERED = (NUMBER, DATE, TIME)
 
 
 @dataclass

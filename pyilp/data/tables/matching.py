@@ -4,8 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from pyilp.data.tables.layout import TEXT, Layout
-from pyilp.data.tables.options import listed
-from pyilp.data.tables.table import Table, Tables, shown
+from pyilp.data.tables.table import Table, Tables, listed, shown
 from pyilp.data.tables.words import words
 from pyilp.errors import InputError
 
@@ -16,8 +15,10 @@ def match_tables(tables: Tables, layout: Layout, target: str | None) -> Tables:
     `target` is the column of labels, where the user says that it now has another name.
     """
     matched = {}
-    for name in layout.keys:
-        found = next(iter(tables)) if len(tables) == len(layout.keys) == 1 else _match(name, tables)
+    by_name = {name: _match(name, tables) for name in layout.keys}
+    spare = [name for name in tables if name not in by_name.values()]
+    for name, found in by_name.items():
+        found = found or _match_by_columns(_needed(name, layout), spare, tables, len(layout.keys) == 1)
         if found is None:
             raise InputError(
                 f"the model was learned from the tables {listed(layout.keys)}, and {name} is missing. "
@@ -34,12 +35,27 @@ def _match(name: str, candidates: Collection[str]) -> str | None:
     return near[0] if len(near) == 1 else None
 
 
+def _match_by_columns(needed: list[str], spare: list[str], tables: Tables, lone: bool) -> str | None:
+    """A table under another name, as `test` stands in for `train`."""
+    fitting = [name for name in spare if all(_match(column, tables[name].columns) for column in needed)]
+    found = fitting or (spare if lone else [])
+    if len(found) != 1:
+        return None
+    spare.remove(found[0])
+    return found[0]
+
+
+def _needed(table: str, layout: Layout) -> list[str]:
+    needed = [a.column for a in layout.attributes if a.table == table and a.kind != TEXT]
+    for link in (relation.link for relation in layout.relations):
+        needed += link.columns if link.table == table else ()
+        needed += link.parent_columns if link.parent == table else ()
+    return needed
+
+
 def _match_columns(table: Table, layout: Layout, target: str | None) -> Table:
     attributes = [attribute for attribute in layout.attributes if attribute.table == table.name]
-    needed = [attribute.column for attribute in attributes if attribute.kind != TEXT]
-    for link in (relation.link for relation in layout.relations):
-        needed += link.columns if link.table == table.name else ()
-        needed += link.parent_columns if link.parent == table.name else ()
+    needed = _needed(table.name, layout)
     optional = [layout.keys[table.name], *(attribute.column for attribute in attributes)]
     optional += [layout.target.column] if table.name == layout.target.table else []
     wanted = dict.fromkeys(filter(None, needed + optional))

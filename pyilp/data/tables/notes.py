@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from pyilp.data.tables.layout import CATEGORY, DATE, NUMBER, Attribute, Layout
-from pyilp.data.tables.options import listed
-from pyilp.data.tables.table import Table, Tables
+from pyilp.data.tables.layout import CATEGORY, DATE, NUMBER, TIME, Attribute, Layout
+from pyilp.data.tables.table import Table, Tables, listed
 
 
 def describe(layout: Layout, tables: Tables) -> list[str]:
@@ -22,7 +21,7 @@ def _describe_table(table: Table, layout: Layout) -> Iterator[str]:
     attributes = [attribute for attribute in layout.attributes if attribute.table == table.name]
     accounted = {key, layout.target.column if table.name == layout.target.table else None}
     accounted |= {name for r in layout.relations if r.link.table == table.name for name in r.link.columns}
-    for kind, heading in ((NUMBER, "numbers"), (DATE, "dates"), (CATEGORY, "categories")):
+    for kind, heading in ((NUMBER, "numbers"), (DATE, "dates"), (TIME, "times"), (CATEGORY, "categories")):
         if chosen := [attribute for attribute in attributes if attribute.kind == kind]:
             accounted |= {attribute.column for attribute in chosen}
             yield f"{table.name}: {heading}: {listed(map(_with_notation, chosen))}"

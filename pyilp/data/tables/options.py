@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from pyilp.data.tables.table import Link, Tables, shown
+from pyilp.data.tables.table import Link, Tables, listed, shown
 from pyilp.data.tables.words import words
 from pyilp.errors import InputError
 
@@ -86,9 +86,19 @@ def find_link(text: str, tables: Tables) -> Link:
         raise InputError(
             f"--link: write {shown(text)} as TABLE.COLUMN=TABLE.COLUMN, the referring one first."
         )
-    table, column = find_column(source.strip(), tables, "--link")
-    parent, key = find_column(destination.strip(), tables, "--link")
-    return Link(table, (column,), parent, (key,))
+    table, columns = _find_combination(source.strip(), tables)
+    parent, keys = _find_combination(destination.strip(), tables)
+    if len(columns) != len(keys):
+        raise InputError(f"--link: {shown(text)} needs as many columns on the left as on the right.")
+    return Link(table, columns, parent, keys)
+
+
+def _find_combination(text: str, tables: Tables) -> tuple[str, tuple[str, ...]]:
+    """The columns that `TABLE.A+B` names."""
+    whole = any(text in (c, f"{table.name}.{c}") for table in tables.values() for c in table.columns)
+    first, *more = [text] if whole else text.split("+")
+    table, column = find_column(first, tables, "--link")
+    return table, (column, *(find_column(name, {table: tables[table]}, "--link")[1] for name in more))
 
 
 def find_target(text: str | None, tables: Tables) -> Place:
@@ -103,8 +113,3 @@ def find_target(text: str | None, tables: Tables) -> Place:
         )
     (table,) = tables.values()
     return table.name, list(table.columns)[-1]
-
-
-def listed(names: Iterable[str], most: int = 20) -> str:
-    every = list(names)
-    return ", ".join(every[:most]) + (f" and {len(every) - most} more" if len(every) > most else "")

@@ -14,8 +14,9 @@ from pyilp.data.tables.dates import (
     parse_any_dates,
     parse_dates,
     parse_formatted,
+    parse_times,
 )
-from pyilp.data.tables.layout import DATE, NUMBER
+from pyilp.data.tables.layout import DATE, NUMBER, TIME
 from pyilp.data.tables.numbers import parse_numbers, plain_spelling
 from pyilp.data.tables.table import Column, Table, shown
 
@@ -73,7 +74,7 @@ class Cells:
 
     def nearly_all(self, values: np.ndarray) -> bool:
         share = self.share(values)
-        return share >= _NEARLY_ALL or (share > 0.5 and np.count_nonzero(~np.isfinite(values)) <= _SLIPS)
+        return share >= _NEARLY_ALL or (share > 0.5 and int(np.sum(~np.isfinite(values))) <= _SLIPS)
 
     def first_unread(self, values: np.ndarray) -> str:
         return self.texts[int(np.argmin(np.isfinite(values)))]
@@ -94,12 +95,16 @@ class OrderedColumns:
         self.cells = {name: Cells.of(table.columns[name], missing) for name in names}
 
     def kind(self, name: str) -> str | None:
-        """`number` or `date` if nearly every cell is one, so that reading the column stops at the rest."""
+        """The kind that nearly every cell is, so that reading the column stops at the rest."""
         cells = self.cells[name]
         if not cells.texts:
             return None
         if cells.column.stored_as != NUMBER and cells.nearly_all(self._dates_if_any(cells)):
             return DATE
+        if np.isfinite(parse_times(cells.texts[:_PROBE])).any() and cells.nearly_all(
+            parse_times(cells.texts)
+        ):
+            return TIME
         if all(map(str.isdigit, cells.texts)) and any(map(_LEADING_ZERO.fullmatch, cells.texts)):
             return None
         values = max(cells.numbers.values(), key=cells.share)
@@ -119,7 +124,10 @@ class OrderedColumns:
     def read(self, name: str, kind: str, earlier: str | None) -> tuple[np.ndarray, str | None]:
         """A value per row, NaN where missing, and the notation. `earlier` is that of a model's data."""
         cells = self.cells[name]
-        values, notation = (self._numbers if kind == NUMBER else self._dates)(cells, earlier)
+        if kind == TIME:
+            values, notation = parse_times(cells.texts), None
+        else:
+            values, notation = (self._numbers if kind == NUMBER else self._dates)(cells, earlier)
         if not np.isfinite(values).all():
             text = cells.first_unread(values)
             raise self.table.error(

@@ -24,11 +24,16 @@ def name_predicates(
     """Give the attributes their predicates, and return the links with theirs."""
     taken: set[str] = set()
 
-    def claim(table: str, parts: Words) -> str:
+    def claim(table: str, parts: Words, is_link: bool = False) -> str:
         row = () if table == target.table else noun(table)
-        base = "_".join(parts if parts[: len(row)] == row and parts != row else row + parts) or "column"
+        if row and parts[-1:] == row[-1:] and len(parts) <= len(row) and not is_link:
+            parts = (*parts, "value")
+        # `product_weight` in `shop_products` needs only `shop` before it.
+        overlap = max(n for n in range(len(row) + 1) if row[len(row) - n :] == parts[:n])
+        base = "_".join(row + parts[overlap:]) or "column"
         base = f"column_{base}" if base[0].isdigit() else base
-        base = f"{base}_value" if base in reserved_names() else base
+        if base in reserved_names():
+            base = f"has_{base}" if is_link else f"{base}_value"
         name, number = base, 1
         while name in taken:
             number += 1
@@ -44,8 +49,9 @@ def name_predicates(
         siblings = [other for other in links if (other.table, other.parent) == (link.table, link.parent)]
         owned = distance[link.parent] < distance[link.table] and len(siblings) == 1
         if owned:
-            name = claim(target.table, ("has", *noun(link.table)))
+            name = claim(target.table, ("has", *noun(link.table)), is_link=True)
         else:
-            name = claim(link.table, (len(link.columns) == 1 and role(link.columns[0])) or noun(link.parent))
+            parts = (len(link.columns) == 1 and role(link.columns[0])) or noun(link.parent)
+            name = claim(link.table, parts, is_link=True)
         relations.append(Relation(link, name, owned))
     return relations

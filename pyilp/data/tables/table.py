@@ -38,6 +38,9 @@ class Column:
     def is_unique(self) -> bool:
         return len(self.texts) == len(self.codes) and "" not in self.texts
 
+    def text_in(self, row: int) -> str:
+        return self.texts[self.codes[row]]
+
     def row_of(self, text: str) -> int:
         return int(np.argmax(self.codes == self.texts.index(text)))
 
@@ -94,6 +97,11 @@ Tables = dict[str, Table]
 def shown(text: str) -> str:
     """A cell as a message quotes it."""
     return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def listed(names: Iterable[str], most: int = 20) -> str:
+    every = list(names)
+    return ", ".join(every[:most]) + (f" and {len(every) - most} more" if len(every) > most else "")
 
 
 def cell_text(value: object) -> str:

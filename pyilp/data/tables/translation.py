@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyilp.data.tables.categories import respell
+from pyilp.data.tables.categories import respell, warn_of_new_values
 from pyilp.data.tables.constants import constant, constant_text, number_text
-from pyilp.data.tables.dates import days_since_1970
+from pyilp.data.tables.dates import days_since_1970, minutes_since_midnight
 from pyilp.data.tables.inference import Inference
 from pyilp.data.tables.keys import row_constants, row_names, usable_key
-from pyilp.data.tables.layout import DATE, NUMBER, TEXT, Attribute, Layout
+from pyilp.data.tables.layout import DATE, ORDERED, TEXT, TIME, Attribute, Layout
 from pyilp.data.tables.links import parent_rows, warn_of_orphans
 from pyilp.data.tables.matching import match_tables
 from pyilp.data.tables.modes import Modes
@@ -43,14 +43,18 @@ def translate(name: str, tables: Tables, options: TableOptions, schema: dict[str
 
 
 def _read_alike(tables: Tables, options: TableOptions, layout: Layout) -> "Translation":
-    renamed = options.target and layout.target.column not in options.target
+    usual = (layout.target.column, f"{layout.target.table}.{layout.target.column}")
+    renamed = options.target is not None and options.target not in usual
     target = find_column(str(options.target), tables, "--target")[1] if renamed else None
     tables = match_tables(tables, layout, target)
     layout.missing = sorted({*layout.missing, *options.missing})
     layout.attributes = [a for a in layout.attributes if a.column in tables[a.table].columns]
+    for attribute in layout.attributes:
+        table = tables[attribute.table]
+        warn_of_new_values(table, table.columns[attribute.column], attribute.categories, layout.missing)
     readers = {}
     for name, table in tables.items():
-        columns = [a.column for a in layout.attributes if a.table == name and a.kind in (NUMBER, DATE)]
+        columns = [a.column for a in layout.attributes if a.table == name and a.kind in ORDERED]
         date_format = options.date_format or layout.date_format
         readers[name] = OrderedColumns(table, columns, set(layout.missing), options.decimal, date_format)
     return Translation(tables, layout, readers)
@@ -99,7 +103,7 @@ class Translation:
 
     def _read(self, attribute: Attribute) -> np.ndarray:
         """A value per row: a float or NaN, or else a text or None."""
-        if attribute.kind in (NUMBER, DATE):
+        if attribute.kind in ORDERED:
             reader = self.readers[attribute.table]
             values, notation = reader.read(attribute.column, attribute.kind, attribute.notation)
             attribute.notation = notation or attribute.notation
@@ -116,7 +120,7 @@ class Translation:
         names = {table: row_constants(self.tables[table], key) for table, key in self.layout.keys.items()}
         for attribute in self.layout.attributes:
             codes, distinct = pd.factorize(self.values[attribute.predicate])
-            spell: Any = number_text if attribute.kind in (NUMBER, DATE) else constant_text
+            spell: Any = number_text if attribute.kind in ORDERED else constant_text
             texts = np.array([spell(value) for value in distinct.tolist()], dtype=object)
             yield _clauses(attribute.predicate, names[attribute.table][codes >= 0], texts[codes[codes >= 0]])
         for relation, rows in zip(self.layout.relations, self.parents, strict=True):
@@ -129,6 +133,8 @@ class Translation:
             values = self.values[attribute.predicate]
             if attribute.kind == DATE:
                 values = days_since_1970(values)
+            elif attribute.kind == TIME:
+                values = minutes_since_midnight(values)
             columns[attribute.column] = pd.Series(
                 np.where(pd.isna(values), np.nan, values), dtype=values.dtype
             )

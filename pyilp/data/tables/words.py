@@ -5,9 +5,23 @@ import unicodedata
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _IDENTIFIERS = frozenset(["id", "uuid", "guid", "uid", "pk", "fk", "rowid", "identifier"])
-_KEY_WORDS = _IDENTIFIERS | {"key", "no", "nr", "num", "number", "code", "ref", "index", "idx", "sku"}
+_KEY_WORDS = _IDENTIFIERS | {"key", "no", "nr", "num", "number", "nummer", "code", "ref", "index", "idx"}
+_JOINED_KEY_WORD = re.compile(r"(.{4,})(key|number|nummer)")
+_NUMBERED_THINGS = frozenset(["sku", "isbn", "ean", "ssn", "phone", "serial"])
+_ROW_WORDS = frozenset(["row", "record", "case", "sample", "observation", "instance", "subject", "patient"])
+_CODES = frozenset(["type", "kind", "category", "code", "zip", "zipcode", "postcode"])
+_DECORATIONS = frozenset(["tbl", "table", "dim", "fact", "stg", "df", "data", "dataset", "export"])
 _PLURAL_ENDINGS = (("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("s", ""))
-_IRREGULAR = {"people": "person", "children": "child", "movies": "movie", "statuses": "status"}
+_NOT_PLURAL = ("ss", "us", "is", "series", "species", "trans", "news")
+_IRREGULAR = {
+    "people": "person",
+    "children": "child",
+    "movies": "movie",
+    "statuses": "status",
+    "buses": "bus",
+    "diagnoses": "diagnosis",
+    "analyses": "analysis",
+}
 
 Words = tuple[str, ...]
 
@@ -19,9 +33,9 @@ def words(name: str) -> Words:
 
 
 def noun(table: str) -> Words:
-    """What one row of a table is called: `order_items` gives (order, item)."""
-    *first, last = words(table) or ("row",)
-    if last in _IRREGULAR or last.endswith(("ss", "us", "is", "series", "species")) or len(last) < 4:
+    """What one row of a table is called: `tbl_order_items` gives (order, item)."""
+    *first, last = [word for word in words(table) if word not in _DECORATIONS] or words(table) or ["row"]
+    if last in _IRREGULAR or last.endswith(_NOT_PLURAL) or len(last) < 4:
         return (*first, _IRREGULAR.get(last, last))
     singular = (last.removesuffix(old) + new for old, new in _PLURAL_ENDINGS if last.endswith(old))
     return (*first, next(singular, last))
@@ -29,21 +43,34 @@ def noun(table: str) -> Words:
 
 def is_identifier(column: str) -> bool:
     """Whether the name alone shows that the values only name things."""
-    parts = _unnumbered(words(column))
-    return column == "Unnamed: 0" or bool(parts and (parts[-1] in _IDENTIFIERS or parts[0] == "id"))
+    parts = _parts(column)
+    return column == "Unnamed: 0" or "id" in parts or not _IDENTIFIERS.isdisjoint(parts[-1:])
 
 
 def may_be_key(column: str) -> bool:
     """Whether the name would suit a key, as `order_no` does."""
-    return is_identifier(column) or stem(column) != _unnumbered(words(column))
+    return is_identifier(column) or not (_KEY_WORDS | _NUMBERED_THINGS).isdisjoint(_parts(column)[-1:])
+
+
+def names_rows(column: str, table: str) -> bool:
+    """Whether the name would suit a count of the table's rows, as `sample` does."""
+    return "".join(words(column)) in {"", "".join(noun(table)), *_ROW_WORDS}
+
+
+def is_code(column: str) -> bool:
+    """Whether whole numbers in a column of this name have no order, as in `account_type`."""
+    return not _CODES.isdisjoint(_parts(column)[-1:])
 
 
 def stem(column: str) -> Words:
-    """What a column refers to: `from_atom_id` gives (from, atom), `atom2` (atom,), and `id` nothing."""
-    parts = _unnumbered(words(column))
+    """What a column refers to: `from_atom_id` gives (from, atom), `atom2` (atom,), and `row_id` nothing."""
+    parts = _parts(column)
     if parts and parts[-1] in _KEY_WORDS:
-        return parts[:-1]
-    return parts[1:] if parts and parts[0] in ("id", "fk") else parts
+        while parts and parts[-1] in _KEY_WORDS:
+            parts = parts[:-1]
+        return () if parts in (("row",), ("record",)) else parts
+    marks = [i for i, part in enumerate(parts) if part in ("id", "fk")]
+    return parts[marks[-1] + 1 :] if marks else parts
 
 
 def role(column: str) -> Words:
@@ -59,5 +86,8 @@ def names_table(column: str, table: str, *, exactly: bool = False) -> bool:
     return any("".join(parts[start:]) in spellings for start in starts)
 
 
-def _unnumbered(parts: Words) -> Words:
-    return tuple(filter(None, (part.rstrip("0123456789") for part in parts)))
+def _parts(column: str) -> Words:
+    """The words without their numbers, and with `custkey` taken apart."""
+    parts = tuple(filter(None, (word.rstrip("0123456789") for word in words(column))))
+    joined = _JOINED_KEY_WORD.fullmatch(parts[-1]) if parts else None
+    return parts[:-1] + joined.groups() if joined else parts

@@ -29,10 +29,14 @@ def _import_bindings() -> Any:
             f"SWI_HOME_DIR is {home}, which holds no SWI-Prolog. Unset the variable, or correct it."
         )
     hooks = sys.exit, sys.excepthook
+    # pyswip encodes the arguments, which fails on a path that is not in the locale's encoding.
+    arguments, sys.argv = sys.argv, []
     try:
         from pyswip import core
     except Exception as error:
         raise PyilpError(_HOW_TO_INSTALL) from error
+    finally:
+        sys.argv = arguments
     # pyswip's own exit hook can crash a process that is ending anyway.
     atexit.unregister(core.cleanupProlog)
     sys.exit, sys.excepthook = hooks

@@ -34,17 +34,16 @@ tolerantly(Limit, Goal) :-
 %   them. No rule is run.
 
 nearby_facts(Module, Steps, Depth, Most, Starts, Found) :-
-    findall(found(Things, Facts, Complete),
-            ( member(Start, Starts),
-              empty_nb_set(Seen),
-              Walk = walk(Module, Steps, Seen, Most, true),
-              findall(Thing-Own, ( member(First, Start), visit(Walk, Depth, First, Thing, Own) ), Visits),
-              pairs_keys_values(Visits, Things, Lists),
-              append(Lists, All),
-              list_to_set(All, Facts),
-              arg(5, Walk, Complete)
-            ),
-            Found).
+    findall(Each, ( member(Start, Starts), walk_from(Start, Module, Steps, Depth, Most, Each) ), Found).
+
+walk_from(Start, Module, Steps, Depth, Most, found(Things, Facts, Complete)) :-
+    empty_nb_set(Seen),
+    Walk = walk(Module, Steps, Seen, Most, true),
+    findall(Thing-Own, ( member(First, Start), visit(Walk, Depth, First, Thing, Own) ), Visits),
+    pairs_keys_values(Visits, Things, Lists),
+    append(Lists, All),
+    list_to_set(All, Facts),
+    arg(5, Walk, Complete).
 
 visit(Walk, Depth, Kind-Value, Thing, Facts) :-
     Walk = walk(Module, Steps, Seen, Room, _),

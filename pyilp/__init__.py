@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pyilp.learners.rules import RuleSetClassifier as RuleSetClassifier
     from pyilp.learners.tilde import TildeClassifier as TildeClassifier
     from pyilp.repair.applying import apply as apply
+    from pyilp.report.review import review_page as review_page
     from pyilp.report.study import study_report as study_report
 
 __version__ = "0.1.0"
@@ -36,6 +37,7 @@ _HOMES = {
     "audit": "pyilp.auditing.audit",
     "from_tables": "pyilp.data.tables.frames",
     "load": "pyilp.data.loading",
+    "review_page": "pyilp.report.review",
     "study_report": "pyilp.report.study",
 }
 _SUBPACKAGES = ("evaluation", "filters")

@@ -113,6 +113,8 @@ class _TableWords:
         self._rows |= {child, parent}
         if upward:
             return f"{self._cell(child, columns)} is {self._row(parent)} in {link['parent']}"
+        if parent == _EXAMPLE and relation["parent_first"]:
+            return f"{'its rows' if in_aggregate else 'it has a row'} {self._row(child)} in {link['table']}"
         amount, verb = ("all", "with") if in_aggregate else ("some", "has")
         return f"{amount} {self._row(child)} in {link['table']} {verb} {columns} = {self._row(parent)}"
 

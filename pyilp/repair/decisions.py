@@ -14,7 +14,7 @@ from pyilp.errors import InputError, located, warn
 from pyilp.files import StrPath, read_text
 from pyilp.repair.spelling import Names, folded
 
-_COLUMNS = ("example", "action", "label", "suggested", "flagged")
+_COLUMNS = ("example", "action", "label", "suggested", "flagged", "decision")
 _ROWS_ABOVE_HEADER = 20
 _FLAGS = {
     **dict.fromkeys(("true", "t", "yes", "y", "x", "1", "1.0"), True),
@@ -54,9 +54,6 @@ def _rows(path: Path, data_encoding: str) -> Iterator[tuple[int, dict[str, str]]
         text = read_text(path, data_encoding)
     delimiter, header_line, names = _header(text, path)
     columns = {name: names.index(name) for name in _COLUMNS if name in names}
-    if "decision" in names:
-        # An audit that was given decisions repeats them in this column.
-        columns.setdefault("action", names.index("decision"))
     for name in (name for name in columns if names.count(name) > 1):
         raise InputError(f"two columns are called {name}. Remove one.", path, header_line)
     for cells, line, _ in records(text, delimiter, path):
@@ -102,6 +99,9 @@ class _Reader:
 
     def take(self, line: int, row: dict[str, str]) -> None:
         self._line = line
+        if not row.get("action", "").strip():
+            # An audit that was given decisions repeats them in this column.
+            row["action"] = row.get("decision", "")
         action = self._action(row)
         positions = self._examples(row["example"], missing_ok=action == "drop" and not self._strict)
         label = row.get("label", "")

@@ -11,7 +11,9 @@ from markupsafe import Markup
 from pyilp import __version__
 from pyilp.auditing.audit import Audit
 from pyilp.auditing.naming import AUTO
+from pyilp.data.target import key_variables
 from pyilp.files import csv_text
+from pyilp.learners.drawing import drawn_nodes
 from pyilp.learners.model import TreeModel
 from pyilp.learners.picture import CLASS_COLOURS, tree_svg
 from pyilp.report.rendering import render
@@ -19,7 +21,7 @@ from pyilp.report.review_facts import fact_sheets
 from pyilp.report.review_rules import Rule, find_reasons, shown_tree
 from pyilp.report.review_tables import table_sheets
 
-MOST_FACTS, FEWEST_FACTS, FACTS_PER_PAGE = 2_000, 20, 300_000
+MOST_FACTS, FEWEST_FACTS, FACTS_PER_PAGE = 2_000, 20, 500_000
 """Each suspect gets its share of the page's facts, within these bounds."""
 
 _SHOWN_SUPPORTERS = 5
@@ -60,8 +62,9 @@ def _content(audit: Audit, tree: TreeModel) -> dict[str, Any]:
     reasons = find_reasons(audit, tree, suspects)
     rules = {rule: n for n, rule in enumerate(dict.fromkeys(reason.rule for reason in reasons))}
     most = min(MOST_FACTS, max(FEWEST_FACTS, FACTS_PER_PAGE // max(len(suspects), 1)))
+    positions = data.labelled[suspects].tolist()
     sheets = (table_sheets if "tables_version" in data.schema else fact_sheets)(
-        data, data.labelled[suspects].tolist(), [reason.proof for reason in reasons], most
+        data, positions, reasons, most
     )
     decided = np.flatnonzero(audit.decided != "")
     return {
@@ -71,6 +74,7 @@ def _content(audit: Audit, tree: TreeModel) -> dict[str, Any]:
             {"name": str(label), "cell": _csv_row(str(label)), "colour": _colour(label, tree)}
             for label in classes
         ],
+        "keyLetters": _key_letters(tree),
         "rules": [_rule(rule, tree, classes, ids) for rule in rules],
         "suspects": [
             {
@@ -94,10 +98,20 @@ def _rule(rule: Rule, tree: TreeModel, classes: dict[Any, int], ids: Any) -> dic
         "steps": [{"lines": step.test.lines, "answer": step.answer} for step in rule.steps],
         "label": classes[rule.label],
         "support": len(rule.supporters),
-        "covered": rule.n_covered,
+        "exceptions": rule.n_exceptions,
+        "suspects": rule.n_suspects,
         "supporters": ids[rule.supporters[:_SHOWN_SUPPORTERS]].tolist(),
         "nodes": [*(step.node for step in rule.steps), rule.leaf] if rule.model is tree else [],
     }
+
+
+def _key_letters(tree: TreeModel) -> list[str]:
+    """What the tests call the example. Those on models and tables have no name for it."""
+    target = tree.vocabulary.target
+    if target.style == "models" or "tables_version" in tree.vocabulary.schema:
+        return []
+    names = drawn_nodes(tree.tree, tree.vocabulary)[1][0].names
+    return [names[key] for key in key_variables(target.n_keys)]
 
 
 def _colour(label: Any, tree: TreeModel) -> str:

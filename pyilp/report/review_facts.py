@@ -1,5 +1,6 @@
 """The facts about an example in Prolog data: those that hold its key, and those on the things that they name."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -20,10 +21,12 @@ from pyilp.language.terms import (
     variables,
 )
 from pyilp.language.writing import format_indicator, format_term
+from pyilp.report.review_rules import Reason
 
 _DEPTH = 4
 _SAMPLED_FACTS = 500
 _LONGEST_TEXT = 400
+_ENGINE_VARIABLE = re.compile(r"\b_\w")
 
 
 class Nearby(NamedTuple):
@@ -73,7 +76,7 @@ def with_parsed_constants(literal: Term) -> Term:
 
 
 def fact_sheets(
-    data: Dataset, positions: Sequence[int], proofs: Sequence[Sequence[Term]], most: int
+    data: Dataset, positions: Sequence[int], reasons: Sequence[Reason], most: int
 ) -> list[dict[str, Any]]:
     """For each example, a group of facts per predicate. Those of its proof come first, and are counted."""
     stated = [p for p in data.store.predicates() if p.n_facts and p.arity and p.name != EXAMPLE_PREDICATE]
@@ -83,15 +86,15 @@ def fact_sheets(
         [thing(Struct("key", (n,)), part) for n, part in enumerate(key)] for key in key_terms(data, positions)
     ]
     sheets = []
-    for nearby, proof in zip(nearby_facts(data, steps, _DEPTH, most, starts), proofs, strict=True):
-        literals = map(with_parsed_constants, proof)
+    for nearby, reason in zip(nearby_facts(data, steps, _DEPTH, most, starts), reasons, strict=True):
+        literals = map(with_parsed_constants, reason.proof)
         used = dict.fromkeys(each for each in literals if indicator(each) in pure or each in nearby.facts)
         groups: dict[Indicator, list[Term]] = {indicator(fact): [] for fact in nearby.facts}
         for fact in dict.fromkeys([*used, *nearby.facts]):
             groups.setdefault(indicator(fact), []).append(fact)
-        sheets.append(
-            {"groups": [_group(data, f, used) for f in groups.values()], "complete": nearby.complete}
-        )
+        # Single facts, such as measurements, go before the long lists.
+        ordered = sorted(groups.values(), key=lambda facts: (facts[0] not in used, len(facts) > 1))
+        sheets.append({"groups": [_group(data, f, used) for f in ordered], "complete": nearby.complete})
     return sheets
 
 
@@ -99,9 +102,14 @@ def _group(data: Dataset, facts: list[Term], used: dict[Term, None]) -> dict[str
     shown = [without_key(fact, data.target.keyed) for fact in facts] if data.target.keyed else facts
     return {
         "name": format_indicator(indicator(shown[0])),
-        "facts": [shortened(format_term(substitute(fact, lambda _: Var("_")))) for fact in shown],
+        "facts": [shortened(_fact_text(fact)) for fact in shown],
         "used": sum(fact in used for fact in facts),
     }
+
+
+def _fact_text(fact: Term) -> str:
+    text = format_term(fact)
+    return format_term(substitute(fact, lambda _: Var("_"))) if _ENGINE_VARIABLE.search(text) else text
 
 
 def _steps(data: Dataset, predicates: list[Indicator]) -> Iterator[Term]:

@@ -38,12 +38,14 @@ class Rule:
     steps: list[Step]
     supporters: NDArray[np.intp]
     """The examples, suspects aside, that reach the leaf and have its label."""
-    n_covered: int
-    """Those that reach it, whatever their label."""
+    n_exceptions: int
+    """Those that reach it with another label."""
+    n_suspects: int
+    """The suspects that reach it with another label."""
 
     @property
     def strength(self) -> float:
-        return (len(self.supporters) + 1) / (self.n_covered + 2)
+        return (len(self.supporters) + 1) / (len(self.supporters) + self.n_exceptions + 2)
 
 
 @dataclass
@@ -53,6 +55,8 @@ class Reason:
     """For each step: the values that pass its test, or those that miss its threshold."""
     proof: list[Term] = field(default_factory=list)
     """The literals that were answered yes, with their values."""
+    denied: list[Term] = field(default_factory=list)
+    """Those that were answered no."""
 
 
 def shown_tree(audit: Audit) -> TreeModel:
@@ -109,8 +113,11 @@ def _rules_of(audit: Audit, model: TreeModel, wanted: Sequence[int]) -> dict[int
         for answer in answers:
             steps.append(Step(node, answer, tests[node]))
             node = node + 1 if answer else tree.no_branch[node]
-        label, covered = model.classes[tree.majority(leaf)], np.flatnonzero(trusted & (leaves == leaf))
-        by_leaf[leaf] = Rule(model, leaf, label, steps, covered[audit.labels[covered] == label], len(covered))
+        label = model.classes[tree.majority(leaf)]
+        against = (leaves == leaf) & (audit.labels != label)
+        supporters = np.flatnonzero(trusted & (leaves == leaf) & ~against)
+        counts = (int((against & trusted).sum()), int((against & audit.flagged).sum()))
+        by_leaf[leaf] = Rule(model, leaf, label, steps, supporters, *counts)
     return {at: by_leaf[leaves[at]] for at in wanted}
 
 
@@ -146,6 +153,7 @@ def _bind(data: Dataset, rule: Rule, keys: list[str], reasons: list[Reason]) -> 
             texts = [[] for _ in keys]
         for reason, text in zip(reasons, texts, strict=True):
             reason.bindings.append(text)
+            reason.denied += [] if step.answer else literals
 
 
 def _misses(data: Dataset, keys: list[str], test: WordedTest, literals: list[Term]) -> list[list[str]]:

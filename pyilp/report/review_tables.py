@@ -1,37 +1,35 @@
 """The facts about an example in tables: its own row, and the rows that are linked to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from pyilp.data.dataset import Dataset
 from pyilp.data.tables.layout import DATE, Layout, Relation
-from pyilp.language.terms import Struct, Term, Var, arguments, indicator
+from pyilp.data.target import key_variables
+from pyilp.language.terms import Indicator, Struct, Term, Var, arguments, indicator
 from pyilp.learners.wording import date_text, value_text
 from pyilp.report.review_facts import Nearby, key_terms, nearby_facts, shortened, step, thing
+from pyilp.report.review_rules import Reason
 
 _ROW, _OTHER = Var("Row"), Var("Other")
 
 
 def table_sheets(
-    data: Dataset, positions: Sequence[int], proofs: Sequence[Sequence[Term]], most: int
+    data: Dataset, positions: Sequence[int], reasons: Sequence[Reason], most: int
 ) -> list[dict[str, Any]]:
-    """For each example, a grid per table. `marked` lists the cells that its proof reads, as row and column."""
+    """For each example, a grid per table. `marked` lists the cells that its rule reads, as row and column."""
     layout = Layout.from_json(data.schema)
     distance = _distances(layout)
     homes = {(each.predicate, 2): each.table for each in layout.attributes}
-    used = [
-        [(indicator(each), arguments(each)[0]) for each in proof if indicator(each) in homes]
-        for proof in proofs
-    ]
-    # The example's own row comes first, and then those of the proof, so that a long list is cut after them.
+    keys = [key for (key,) in key_terms(data, positions)]
+    used = [list(_read_cells(reason, key, homes)) for reason, key in zip(reasons, keys, strict=True)]
+    # The rows of the proof come first, so that a long list is cut after them.
     starts = [
         [thing(homes[predicate], row) for predicate, row in cells if distance[homes[predicate]]]
         for cells in used
     ]
-    keys = [key for (key,) in key_terms(data, positions)]
-    own = nearby_facts(
-        data, list(_own_steps(layout)), 1, max(most, 100), [[thing("own", key)] for key in keys]
-    )
+    own_steps = list(_own_steps(layout))
+    own = nearby_facts(data, own_steps, 1, len(own_steps), [[thing("own", key)] for key in keys])
     linked = nearby_facts(
         data,
         list(_linked_steps(layout, distance)),
@@ -48,8 +46,18 @@ def table_sheets(
             rows.setdefault(table, []).append(row)
         values = _cells(layout, first, rest)
         filled = [grid.filled(rows[table], values, marked) for table, grid in grids.items() if table in rows]
-        sheets.append({"grids": filled, "complete": first.complete and rest.complete})
+        sheets.append({"grids": filled, "complete": rest.complete})
     return sheets
+
+
+def _read_cells(
+    reason: Reason, key: Term, attributes: Collection[Indicator]
+) -> Iterator[tuple[Indicator, Term]]:
+    """Each as its predicate and its row. A no-answer is about no row in particular, unless it is the example's."""
+    for literal in (each for each in [*reason.proof, *reason.denied] if indicator(each) in attributes):
+        row = key if arguments(literal)[0] in key_variables(1) else arguments(literal)[0]
+        if not isinstance(row, Var):
+            yield indicator(literal), row
 
 
 def _distances(layout: Layout) -> dict[str, int]:
@@ -71,6 +79,8 @@ def _link_fact(relation: Relation, child: Term, parent: Term) -> Term:
 def _own_steps(layout: Layout) -> Iterator[Term]:
     for attribute in (each for each in layout.attributes if each.table == layout.target.table):
         yield step(thing("own", _ROW), Struct(attribute.predicate, (_ROW, _OTHER)))
+    for relation in (each for each in layout.relations if each.link.table == layout.target.table):
+        yield step(thing("own", _ROW), _link_fact(relation, _ROW, _OTHER))
 
 
 def _linked_steps(layout: Layout, distance: dict[str, int]) -> Iterator[Term]:

@@ -2,12 +2,13 @@
 // The data reaches the page as text nodes only, never as HTML.
 
 const byId = (id) => document.getElementById(id);
-const { fingerprint, scoreName, classes, rules, suspects, earlier } = JSON.parse(byId("content").textContent);
+const { fingerprint, scoreName, classes, keyLetters, rules, suspects, earlier } = JSON.parse(byId("content").textContent);
 const ROW_HEIGHT = 30;
 const FOLDED_LENGTH = 8;
 const PAST_TENSE = new Map([["keep", "kept"], ["drop", "dropped"], ["relabel", "relabelled"]]);
 const classNumbers = new Map(classes.map(({ name }, number) => [name, number]));
 const count = (number) => number.toLocaleString("en");
+const several = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 const percent = (score) => (score > 0.99 ? ">99%" : `${Math.round(100 * score)}%`);
 
 function element(tag, className, ...children) {
@@ -206,15 +207,17 @@ function reason(suspect, rule) {
     ),
   );
   const agrees = rule.label === suspect.label;
-  const support = element("b", "", `${count(rule.support)} of ${count(rule.covered)}`);
-  const who = steps.length ? "other examples with these answers" : "other examples";
+  const key = keyLetters.length && steps.length ? element("small", "", ` with ${keyLetters} = ${suspect.id}`) : [];
+  const support = [element("b", "", several(rule.support, "example")), rule.support === 1 ? " supports" : " support"];
   const parts = [
-    element("h3", "", agrees ? "No rule contradicts this label" : "The rule against this label"),
+    element("h3", "", agrees ? "No rule contradicts this label" : "The rule against this label", key),
     element("table", "steps", steps),
-    element("p", "support", support, ` ${who} are `, classChip(rule.label), "."),
+    element("p", "support", "The rule says ", classChip(rule.label), ". ", support, " it."),
   ];
   const aside = (text) => parts.push(element("p", "aside", text));
-  if (rule.support) aside(`Such as ${rule.supporters.join(", ")}. Suspects are not counted.`);
+  const exceptions = rule.exceptions ? ` and ${several(rule.exceptions, "other example")}` : "";
+  if (rule.support) aside(`For it: ${rule.supporters.join(", ")}${rule.support > rule.supporters.length ? ", …" : ""}`);
+  if (rule.suspects || exceptions) aside(`Against it: ${several(rule.suspects, "suspect")}${exceptions}`);
   if (agrees) aside("This is the tree's rule, and it agrees with the label. The doubt comes from the filter's own models.");
   else if (!rule.nodes.length) aside("The tree below agrees with the label. This rule is from another tree on the same data.");
   const alike = suspects.filter((other) => other.rule === suspect.rule).length;
@@ -238,7 +241,9 @@ function facts({ groups, grids, complete }) {
   return parts;
 }
 
-const title = (name, size) => element("h4", "", name, size > 1 ? element("small", "", ` × ${count(size)}`) : []);
+function title(name, size) {
+  return element("h4", "", name, size > 1 ? element("small", "", ` × ${count(size)}${current.complete ? "" : " or more"}`) : []);
+}
 
 // Fills `parent` with the first few items, and returns a button for the rest, if there are any.
 function folded(parent, items, draw, shown = FOLDED_LENGTH) {
@@ -320,7 +325,10 @@ byId("other").onchange = ({ target }) => {
 };
 for (const action of PAST_TENSE.keys()) {
   byId(action).classList.add(action);
-  byId(action).onclick = () => decideCurrent(byId(action).getAttribute("aria-pressed") === "true" ? null : action);
+  byId(action).onclick = ({ detail }) => {
+    // The second half of a double click would land on the next suspect.
+    if (detail < 2) decideCurrent(byId(action).getAttribute("aria-pressed") === "true" ? null : action);
+  };
 }
 for (const button of document.querySelectorAll("[data-all]")) {
   button.onclick = () => {
@@ -333,7 +341,7 @@ for (const button of document.querySelectorAll("[data-all]")) {
 byId("undo").onclick = undo;
 byId("download").onclick = download;
 byId("any-rule").onclick = () => filterByRule(null);
-byId("search").oninput = () => refresh();
+byId("search").oninput = ({ target }) => refresh(suspects.find(({ id }) => id === target.value.trim()));
 byId("show").onchange = () => {
   refresh();
   byId("list").focus();

@@ -2,6 +2,7 @@
           [ solutions/4,                % +Module, +Template, +Goal, -Solutions
             answers/6,                  % +Module, +Keys, +Key, +Template, +Goal, -Answers
             facts/4,                    % +Module, +Indicator, +Most, -Rows
+            derived_facts/4,            % +Module, +Indicator, +Most, -Rows
             predicates/2,               % +Module, -Predicates
             has_models/2,               % +Module, -Answer
             call_graph/2,               % +Module, -Calls
@@ -28,11 +29,11 @@ solutions(Module, Template, Goal, Solutions) :-
 
 answers(Module, Keys, Key, Template, Goal, Answers) :-
     findall(Found,
-            ( '$member'(Key, Keys), findall(Template, at_most(20, quick_solution(Module:Goal)), Found) ),
+            ( '$member'(Key, Keys), findall(Template, at_most(20, quick_solution(20_000, Module:Goal)), Found) ),
             Answers).
 
-quick_solution(Goal) :-
-    catch(call_with_inference_limit(Goal, 20_000, Result), Ball, ( Ball == pyilp_interrupt, throw(Ball) )),
+quick_solution(Limit, Goal) :-
+    catch(call_with_inference_limit(Goal, Limit, Result), Ball, ( Ball == pyilp_interrupt, throw(Ball) )),
     Result \== inference_limit_exceeded.
 
 %   As limit/2, whose library would take longer to load than a small data set does.
@@ -53,6 +54,22 @@ facts(Module, Name/Arity, Most, Rows) :-
     length(Arguments, Arity),
     Head =.. [Name|Arguments],
     findall(Arguments, at_most(Most, clause(Module:Head, true)), Rows).
+
+%!  derived_facts(+Module, +Indicator, +Most:integer, -Rows:list) is det.
+%
+%   Rows holds the arguments of the first answers of a predicate with rules. It is empty unless the predicate
+%   can be called with no argument given, and then gives ground answers without much work.
+
+derived_facts(Module, Name/Arity, Most, Rows) :-
+    length(Arguments, Arity),
+    Head =.. [Name|Arguments],
+    Limit is 100*Most,
+    (   quick_solution(Limit,
+                       ( check_safe(Module, Head, _), findall(Arguments, at_most(Most, Module:Head), Found) )),
+        ground(Found)
+    ->  sort(Found, Rows)
+    ;   Rows = []
+    ).
 
 %!  predicates(+Module, -Predicates:list) is det.
 %
@@ -89,6 +106,7 @@ call_graph(Module, Calls) :-
 %     - `relation`: it gives the same finite, ground answers however it is called
 %     - `equality`: it says that its two arguments are the same
 %     - `>=`, `=<`, `>` or `<`: it compares two numbers in that way
+%     - `like >=` and so on: it does so for floats only, or for integers only
 %     - `other`: anything else
 
 natures(Module, Indicators, Natures) :-
@@ -107,11 +125,13 @@ nature(Module, Name/2, equality) :-
     Same =.. [Name, X, X],
     '$member'(Form, [Same, (Same :- !), (Head :- X = Y), (Head :- X == Y), (Head :- Y = X), (Head :- Y == X)]),
     Clause =@= Form.
-nature(Module, Name/2, Comparison) :-
+nature(Module, Name/2, Nature) :-
     own_predicate(Module, Name/2),
     only_compares(Module, Name/2),
+    '$member'(Kind, [number, float, integer]),
     '$member'(Comparison, [>=, =<, >, <]),
-    forall(( sample(X), sample(Y) ), agrees(Module:Name, Comparison, X, Y)).
+    forall(( sample(Kind, X), sample(Kind, Y) ), agrees(Module:Name, Comparison, X, Y)),
+    (   Kind == number -> Nature = Comparison ; atom_concat('like ', Comparison, Nature) ).
 nature(_, _, other).
 
 is_relation(Module, Callers, Name/Arity) :-
@@ -154,10 +174,11 @@ way_through(Goal, Literals, Rest) :-
     ).
 
 %   The clauses hold nothing but type tests and comparisons of the two arguments, so a few samples show all.
+%   A clause for lists, as Aleph's lazy evaluation has, does not apply to numbers.
 
 only_compares(Module, Name/2) :-
     functor(Head, Name, 2),
-    forall(clause(Module:Head, Body),
+    forall(( clause(Module:Head, Body), \+ ( arg(_, Head, Argument), compound(Argument) ) ),
            ( \+ ( arg(_, Head, Argument), nonvar(Argument) ), plain_comparison(Body) )).
 
 plain_comparison(Goal) :-
@@ -169,8 +190,9 @@ plain_comparison(Goal) :-
         \+ ( '$member'(Argument, Arguments), nonvar(Argument) )
     ).
 
-sample(Number) :-
-    '$member'(Number, [-2, -0.5, 0, 1.5, 3]).
+sample(Kind, Number) :-
+    '$member'(Number, [-2, -0.5, 0, 1.5, 3]),
+    call(Kind, Number).
 
 agrees(Predicate, Comparison, X, Y) :-
     (   catch(call(Predicate, X, Y), error(_, _), fail)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from pyilp.checks.naming import as_written
 from pyilp.data.dataset import Dataset
 from pyilp.data.facts import Fact
 from pyilp.data.labels import Key
@@ -119,7 +118,7 @@ def _key_columns(
 ) -> list[Column]:
     columns = [(predicate, position) for position in range(predicate[1])]
     if data.target.style == "models":
-        return columns[:1] if as_written(predicate, data) != predicate else []
+        return columns[:1] if data.target.as_written(predicate) != predicate else []
     typed = [column for column in columns if kind is not None and types.get(column) == kind]
     unknown = [column for column in columns if kind is None or column not in types]
     holding = [c for c in unknown if 2 * len((values := {row[c[1]] for row in rows}) & keys) >= len(values)]

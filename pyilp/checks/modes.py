@@ -4,11 +4,11 @@ import difflib
 import warnings
 from collections.abc import Iterator
 
-from pyilp.checks.naming import as_written, used_predicates
+from pyilp.checks.naming import used_predicates
 from pyilp.data.dataset import Dataset
 from pyilp.errors import located
 from pyilp.language.assembly import declared_modes
-from pyilp.language.bias import Bias, Declaration, read_bias
+from pyilp.language.bias import DECLARATIONS, Bias, Declaration, read_bias
 from pyilp.language.goals import with_key
 from pyilp.language.language import MODEL_TYPE, Language
 from pyilp.language.lookahead import Lookahead
@@ -31,12 +31,26 @@ def mode_warnings(data: Dataset) -> list[str]:
     with warnings.catch_warnings(action="ignore"):
         # Loading has given these warnings already.
         bias = read_bias(data.declarations)
-    return [*_undefined(data, bias), *_unreachable(data.language, bias), *_unmatched(data, bias)]
+    never = [*_unreachable(data.language, bias), *_unmatched(data, bias)]
+    return [*_undefined(data, bias), *(_misspelled(data) if data.origin is None else ()), *never]
+
+
+def _misspelled(data: Dataset) -> Iterator[str]:
+    """In a file with both, a declaration with a slip in its name passes for a fact."""
+    used = {*used_predicates(data), *data.target.label_predicates}
+    for name, arity in (
+        p.indicator for p in data.store.predicates() if p.n_facts and p.indicator not in used
+    ):
+        known = sorted(other for other, wanted in DECLARATIONS if wanted == arity and other != name)
+        for nearest in difflib.get_close_matches(name, known, n=1, cutoff=0.88):
+            yield located(
+                f"{name}/{arity} is read as a fact. Did you mean the declaration {nearest}?", data.place
+            )
 
 
 def _undefined(data: Dataset, bias: Bias) -> Iterator[str]:
     own = {p.indicator: bool(p.n_facts or p.n_rules) for p in data.store.predicates()}
-    defined = [as_written(predicate, data) for predicate, has_clauses in own.items() if has_clauses]
+    defined = [data.target.as_written(predicate) for predicate, has_clauses in own.items() if has_clauses]
     places: dict[Indicator, Declaration] = {}
     for mode, declaration in declared_modes(bias):
         for goal in mode.goals():
@@ -44,7 +58,7 @@ def _undefined(data: Dataset, bias: Bias) -> Iterator[str]:
     called = sorted(used_predicates(data) - set(data.target.label_predicates))
     unknown = data.store.undefined(called)
     for predicate in called:
-        written = as_written(predicate, data)
+        written = data.target.as_written(predicate)
         # A rule may assert into an empty predicate, unless that is a model's.
         is_empty = not own.get(predicate, True) and (predicate in places or written != predicate)
         if is_empty or predicate in unknown:

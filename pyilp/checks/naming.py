@@ -7,14 +7,8 @@ from pyilp.language.terms import Indicator, indicator
 from pyilp.language.writing import format_indicator
 
 
-def as_written(predicate: Indicator, data: Dataset) -> Indicator:
-    """In the models format, that is without the model's id."""
-    written = {(new, arity + 1): (old, arity) for (old, arity), new in data.target.keyed.items()}
-    return written.get(predicate, predicate)
-
-
 def predicate_name(predicate: Indicator, data: Dataset) -> str:
-    return format_indicator(as_written(predicate, data))
+    return format_indicator(data.target.as_written(predicate))
 
 
 def column_of(predicate: Indicator, data: Dataset) -> tuple[str, str] | None:

@@ -51,6 +51,9 @@ class Probe(NamedTuple):
 
 def probes_of(data: Dataset) -> list[Probe]:
     """One for each kind of fact about the examples, and for each rule or column that a mode reaches from them."""
+    if data.origin is None and any(key.startswith(("[", "key([")) for key in data.keys[:1]):
+        # A list is the example itself, so whatever takes it apart may well tell its class.
+        return []
     own = {p.indicator: p for p in data.store.predicates() if p.n_facts or p.n_rules}
     started = [_from_keys(mode, data) for mode in data.language.modes]
     paths = [literals for literals in started if literals and all(indicator(g) in own for g in literals)]

@@ -1,16 +1,15 @@
 """The last step of every reader: hides the labels, checks the modes against the data, and makes the Dataset."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from pyilp.data.dataset import Dataset
 from pyilp.data.labels import Key, Row, make_labelling
+from pyilp.data.oddities import note_missing_labels, warn_of_two_labels, warn_of_variables
 from pyilp.data.reading import Found, Reading
 from pyilp.data.target import CLASS, key_text, key_variables
 from pyilp.data.unlabelled import keys_in_facts, listed_keys
 from pyilp.engine.session import Refusal
-from pyilp.errors import located, warn
 from pyilp.language.assembly import declared_modes, make_language
 from pyilp.language.bias import Bias, Declaration
 from pyilp.language.goals import with_key
@@ -46,7 +45,10 @@ def build_dataset(reading: Reading, bias: Bias, found: Found, *, from_tables: bo
     schema: dict[str, Any] = {}
     if not from_tables:
         rows, schema = _with_unlabelled(reading, found, language, natures, rows, listed)
-        _warn_of_two_labels(rows, reading.place)
+        warn_of_two_labels(rows, reading.place)
+        warn_of_variables(reading, natures, target)
+        if reading.like is None:
+            note_missing_labels(reading, [row for row in rows if row[0] not in left_out], found)
     labelling = make_labelling(rows, found.classes, reading.place)
     digest = reading.loader.digest
     digest.update(repr((labelling.keys[labelling.labelled].tolist(), labelling.labels.tolist())).encode())
@@ -166,16 +168,3 @@ def _with_unlabelled(
     else:
         schema["classes"] = [name for name in found.classes if isinstance(name, str)]
     return rows + [(key, None) for key in more if key not in known], schema
-
-
-def _warn_of_two_labels(rows: list[Row], place: str) -> None:
-    repeated = [key for key, count in Counter(key for key, _ in rows).items() if count > 1]
-    if repeated:
-        labels = " and ".join(
-            format_term(label) for key, label in rows if key == repeated[0] and label is not None
-        )
-        more = f", and {len(repeated) - 1} more keys have several too" if len(repeated) > 1 else ""
-        name = ",".join(map(format_term, repeated[0]))
-        warn(
-            located(f"the key {name} has the labels {labels}{more}. Each label counts as an example.", place)
-        )

@@ -6,10 +6,23 @@ from pyilp.data import aleph
 from pyilp.data.reading import Found, Reading
 from pyilp.data.target import CLASS, key_variables
 from pyilp.engine.loading import Loader, name_declarations
+from pyilp.engine.session import Refusal
 from pyilp.engine.store import Safety, Store
+from pyilp.errors import InputError
 from pyilp.language.bias import DECLARATIONS, Declaration, has_declaration_form
 from pyilp.language.parsing import parse_canonical
-from pyilp.language.terms import Indicator, Struct, Term, Var, arguments, indicator, substitute, subterms
+from pyilp.language.terms import (
+    LIST,
+    Indicator,
+    Struct,
+    Term,
+    Var,
+    arguments,
+    indicator,
+    substitute,
+    subterms,
+)
+from pyilp.language.writing import format_term
 
 AUTOMATIC_LOOKAHEAD = (Struct("max_lookahead", (2,)), Struct("lookahead_budget", (400,)))
 
@@ -28,13 +41,14 @@ def take_declarations(reading: Reading) -> list[Declaration]:
     """A fact with a declaration's name, such as `accuracy(0.9)`, is data if a mode or a rule calls it."""
     noted = reading.store.take_notes("declaration(_,_,_,_,_)")
     terms = [term for *_, term in noted]
-    modes = [term for term in terms if indicator(term) in (*_CALLING, *aleph.MODES[:2])]
+    modes = [term for term in terms if indicator(term) in (*_CALLING, *aleph.MODES[:3])]
     called = {
         indicator(part) for mode in modes for argument in arguments(mode) for part in subterms(argument)
     }
     if any(kind == "mixed" and indicator(term) not in (*_CORE, *aleph.MODES) for _, kind, *_, term in noted):
         called.update(callee for callees in reading.store.call_graph().values() for callee in callees)
     if not any(indicator(term) in aleph.MODES[:2] for term in terms):
+        # Alone, mode/2 is Aleph's only as a directive.
         called.add(("mode", 2))
     kept = [
         (number, Declaration(term, str(file), int(str(line))))
@@ -43,7 +57,25 @@ def take_declarations(reading: Reading) -> list[Declaration]:
     ]
     known = [n for n, declaration in kept if indicator(declaration.term) in (*DECLARATIONS, *aleph.MODES)]
     reading.store.ask("forget_declarations", known)
-    return [declaration for _, declaration in kept]
+    declarations = [declaration for _, declaration in kept]
+    return declarations + _derived(reading, declarations, called)
+
+
+def _derived(reading: Reading, stated: list[Declaration], called: set[Indicator]) -> list[Declaration]:
+    """Those that rules give, as in `rmode(p(+X, C)) :- colour(C)`."""
+    is_typed = any(indicator(declaration.term) == ("typed_language", 1) for declaration in stated)
+    wanted = {*_CALLING, ("auto_lookahead", 2), *([("type", 1)] if is_typed else [])} - called
+    found = []
+    for name, arity in (
+        p.indicator for p in reading.store.predicates() if p.n_rules and p.indicator in wanted
+    ):
+        goal = format_term(Struct(name, key_variables(arity)))
+        try:
+            found += [Declaration(term, reading.place) for term in reading.store.solutions(goal, goal)]
+        except Refusal as refusal:
+            raise InputError(f"a rule for {name}/{arity} broke: {refusal.cause}.", reading.place) from None
+        reading.store.ask("remove_predicate", f"{name}/{arity}")
+    return found
 
 
 def is_complete(declarations: Iterable[Declaration]) -> bool:
@@ -56,6 +88,14 @@ def completed(own: Sequence[Declaration], modes: Sequence[Declaration], found: F
     """The user's declarations with the modes that a reader derived, which need automatic lookahead."""
     kinds = {indicator(declaration.term) for declaration in own}
     defaults = [Declaration(term) for term in AUTOMATIC_LOOKAHEAD if indicator(term) not in kinds]
+    if found.target.style == "models":
+        classes = [Declaration(Struct("classes", (Struct(LIST, found.classes),)))]
+        return [
+            *(classes if kinds.isdisjoint([("classes", 1), ("predict", 1)]) else []),
+            *defaults,
+            *modes,
+            *own,
+        ]
     rest = [declaration for declaration in own if indicator(declaration.term) != ("predict", 1)]
     return [Declaration(_predict(found)), *defaults, *modes, *rest]
 

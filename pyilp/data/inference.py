@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pyilp.data.directions import input_positions, signs_from
-from pyilp.data.facts import first_facts
+from pyilp.data.facts import derived_facts, first_facts
 from pyilp.data.reading import Found, Reading
 from pyilp.language.bias import Declaration
+from pyilp.language.goals import without_key
 from pyilp.language.terms import Indicator, Struct, Term, Var, indicator
+from pyilp.language.writing import format_indicator
 
 _SAMPLE = 20_000
 """Facts read per predicate."""
@@ -30,8 +32,9 @@ class _Column:
     def values(self) -> set[Term]:
         return {row[self.position] for row in self.rows}
 
-    def holds(self, *kinds: type) -> bool:
-        return all(isinstance(value, kinds) for value in self.values)
+    @cached_property
+    def is_whole(self) -> bool:
+        return all(isinstance(value, int) for value in self.values)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -42,7 +45,7 @@ class _Column:
 
 def infer_declarations(reading: Reading, found: Found) -> tuple[list[Declaration], tuple[str, ...]]:
     """Modes for the facts, and the types of the keys."""
-    tables = {predicate: _columns(reading, predicate) for predicate in _usable(reading, found)}
+    tables = _tables(reading, found)
     key_values = [{key[position] for key, _ in found.rows} for position in range(found.target.n_keys)]
     key_types = [
         next(
@@ -52,8 +55,11 @@ def infer_declarations(reading: Reading, found: Found) -> tuple[list[Declaration
         )
         for values in key_values
     ]
-    for columns in tables.values():
-        _mark_keys(columns, key_values, key_types)
+    for predicate, columns in tables.items():
+        if found.target.style != "models":
+            _mark_keys(columns, key_values, key_types)
+        elif found.target.as_written(predicate) != predicate:
+            columns[0].type, columns[0].role = key_types[0], "key"
     _link([column for columns in tables.values() for column in columns if not column.role], tables)
     joins = {
         p: [c.type if c.role in ("key", "object", "category") else None for c in cs]
@@ -61,7 +67,7 @@ def infer_declarations(reading: Reading, found: Found) -> tuple[list[Declaration
     }
     inputs = input_positions(joins, key_types)
     terms = [
-        mode
+        without_key(mode, found.target.keyed)
         for predicate in tables
         for start in inputs.get(predicate, ())
         for mode in _modes(tables[predicate], start, inputs[predicate])
@@ -74,30 +80,29 @@ def infer_declarations(reading: Reading, found: Found) -> tuple[list[Declaration
     return [Declaration(Struct("warmode", (term,)), reading.place) for term in terms], tuple(key_types)
 
 
-def _usable(reading: Reading, found: Found) -> list[Indicator]:
+def _tables(reading: Reading, found: Found) -> dict[Indicator, list[_Column]]:
+    """The columns of each predicate that tests may use."""
+    store, target = reading.store, found.target
+    own = [p for p in store.predicates() if p.arity and (p.n_facts or p.n_rules)]
+    labels = {*target.label_predicates, *([indicator(target.head)] if target.style != "models" else [])}
     classes = {label for _, label in found.rows}
-    usable, left_out = [], []
-    for predicate in reading.store.predicates():
-        if predicate.indicator in found.target.label_predicates or predicate.indicator == indicator(
-            found.target.head
-        ):
-            continue
-        if predicate.indicator in found.label_sources or (
-            predicate.name in classes and predicate.arity == found.target.n_keys
-        ):
-            left_out.append(f"{predicate.name}/{predicate.arity}")
-        elif predicate.arity and predicate.n_facts and not predicate.n_rules:
-            usable.append(predicate.indicator)
-    if left_out:
-        reading.notes.append(
-            f"Left out, because the labels come from them or repeat them: {', '.join(left_out)}."
-        )
-    return usable
-
-
-def _columns(reading: Reading, predicate: Indicator) -> list[_Column]:
-    rows = first_facts(reading.store, predicate, _SAMPLE)
-    return [_Column(predicate, position, rows) for position in range(predicate[1])]
+    tainted = [*labels, *found.label_sources]
+    tainted += [p.indicator for p in own if p.name in classes and p.arity == target.n_keys]
+    graph = store.call_graph() if any(p.n_rules for p in own) else {}
+    for callee in tainted:
+        tainted += [caller for caller in graph if callee in graph[caller] and caller not in tainted]
+    rows = {
+        p.indicator: (derived_facts if p.n_rules else first_facts)(store, p.indicator, _SAMPLE)
+        for p in own
+        if p.indicator not in tainted
+    }
+    for reason, predicates in (
+        ("the labels come from them or repeat them", [p.indicator for p in own if p.indicator in tainted]),
+        ("their rules list no answers unless arguments are given", [p for p in rows if not rows[p]]),
+    ):
+        if names := [format_indicator(target.as_written(p)) for p in predicates if p not in labels]:
+            reading.notes.append(f"Left out, because {reason}: {', '.join(names)}.")
+    return {p: [_Column(p, position, rows[p]) for position in range(p[1])] for p in rows if rows[p]}
 
 
 def _overlap(first: set[Term], second: set[Term]) -> bool:
@@ -140,8 +145,8 @@ def _same_type(first: _Column, second: _Column, tables: dict[Indicator, list[_Co
         return True
     # Whole numbers are names only where one column numbers the parts of an example, and the other refers to them.
     return (
-        first.holds(int)
-        and second.holds(int)
+        first.is_whole
+        and second.is_whole
         and any(
             _numbers_parts(parts, tables)
             and other.values <= parts.values
@@ -188,7 +193,7 @@ def _modes(columns: list[_Column], start: int, starts: list[int]) -> Iterator[Te
     for column in columns:
         few_integers = (
             column.role == "number"
-            and column.holds(int)
+            and column.is_whole
             and len(column.values) <= min(_MOST_INTEGER_CONSTANTS, len(column.rows) / 10)
         )
         if column.position != start and (column.role == "category" or few_integers):

@@ -42,11 +42,10 @@ def _interpret_own(reading: Reading, declarations: list[Declaration]) -> tuple[B
     found = _examples(reading, bias)
     if bias.modes or reading.like is not None:
         return bias, found
-    if found.target.style == "models":
-        raise InputError("there are models but no modes. Declare some, as in rmode(p(+-X)).", reading.place)
     untyped = [d for d in declarations if indicator(d.term)[0] not in ("type", "typed_language")]
     modes, key_types = infer_declarations(reading, found)
-    found = replace(found, key_types=key_types)
+    if found.target.style != "models":
+        found = replace(found, key_types=key_types)
     return read_bias(completed(untyped, modes, found)), found
 
 

@@ -42,6 +42,12 @@ def find_layout(path: Path) -> Layout:
         raise InputError(f"cannot read it: {error.strerror}.", path) from None
 
 
+def role_of(path: Path) -> str:
+    """Of a further file. Its declarations count, whatever its name."""
+    role = {**_ACE, **_ALEPH}.get(path.suffix.lower(), "data")
+    return "mixed" if role == "data" else role
+
+
 def _of_file(path: Path) -> Layout:
     suffix = path.suffix.lower()
     if suffix in _UNREADABLE:
@@ -68,8 +74,12 @@ def _of_folder(folder: Path) -> Layout:
     name = folder.resolve().name
     if _is_popper(folder):
         background, examples, bias = (folder / file for file in _POPPER)
-        return Layout(name, folder, ((background, "data"), (examples, "data")), bias)
+        return Layout(
+            name, folder, ((background, "data"), (examples, "data")), bias if bias.is_file() else None
+        )
     tasks = _files(folder, ".s", ".b") or _files(folder, ".kb")
+    if not tasks and (folder / _POPPER[2]).is_file():
+        raise InputError("a Popper task needs bk.pl and exs.pl beside bias.pl.", folder)
     if not tasks and _files(folder, *_TABLES) and len(_files(folder, *_TABLES)) >= len(_files(folder, ".pl")):
         return Layout(name, folder)
     tasks = tasks or _files(folder, ".pl", *_DATABASES)
@@ -86,7 +96,8 @@ def _of_folder(folder: Path) -> Layout:
 
 
 def _is_popper(folder: Path) -> bool:
-    return all((folder / name).is_file() for name in _POPPER)
+    """Without a bias file, the modes are inferred."""
+    return all((folder / name).is_file() for name in _POPPER[:2])
 
 
 def _is_sqlite(path: Path) -> bool:

@@ -12,8 +12,9 @@ from pyilp.data.building import build_dataset
 from pyilp.data.dataset import Dataset
 from pyilp.data.declarations import is_complete, start_reading, take_declarations
 from pyilp.data.knowledge_base import interpret
-from pyilp.data.layout import find_layout
+from pyilp.data.layout import find_layout, role_of
 from pyilp.data.reading import Found
+from pyilp.data.signed import SIGNS
 from pyilp.data.target import Target
 from pyilp.data.task import Task
 from pyilp.engine.limits import INFERENCE_LIMIT
@@ -58,7 +59,7 @@ def read_task(
 ) -> Dataset:
     """As `load`. `like` is the schema of the data that a model was learned from, if this is new data for it."""
     layout = find_layout(Path(path))
-    extras = [extra_files] if isinstance(extra_files, str | os.PathLike) else list(extra_files)
+    extras = _paths(extra_files)
     from_prolog = like is not None and like.get("format") == "prolog"
     if not layout.sources:
         from pyilp.data.tables.reading import read_tables
@@ -70,9 +71,13 @@ def read_task(
         raise InputError(f"this is Prolog, and the option {option} is not for Prolog files.", path)
     reading = start_reading(layout.name, str(layout.path), safety, encoding)
     reading.like = like if from_prolog or like is None else {}
-    for file, role in (*layout.sources, *((extra, "mixed") for extra in extras)):
+    for file, role in (*layout.sources, *((extra, role_of(extra)) for extra in extras)):
         reading.loader.load_file(file, role)
     return build_dataset(reading, *interpret(reading, target, layout.popper_bias))
+
+
+def _paths(files: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
 
 
 def load_text(text: str, name: str) -> Dataset:
@@ -120,6 +125,8 @@ def load_like(path: StrPath, schema: dict[str, Any], **reading: Any) -> Dataset:
 
 def load_test(path: StrPath, data: Dataset, **reading: Any) -> Dataset:
     """Read test examples for a model learned on `data`, whose background fills in what they lack."""
+    # Example files that came with `data` are for training.
+    reading["extra_files"] = [f for f in _paths(reading.get("extra_files", ())) if role_of(f) not in SIGNS]
     test = load_like(path, data.schema, **reading)
     if data.schema.get("format") == "prolog":
         borrow_background(test, data)

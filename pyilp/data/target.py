@@ -40,6 +40,11 @@ class Target:
         """The term that an example's key is unified with, to bind V0, V1 and so on."""
         return key_text(key_variables(self.n_keys))
 
+    def as_written(self, predicate: Indicator) -> Indicator:
+        """A predicate as its author knows it: in the models format, without the model's id."""
+        written = {(new, arity + 1): (old, arity) for (old, arity), new in self.keyed.items()}
+        return written.get(predicate, predicate)
+
     def class_text(self, label: Any) -> str:
         """A label as Prolog text, also one that the data does not have."""
         label = label.item() if isinstance(label, np.generic) else label

@@ -8,7 +8,9 @@ from pyilp.language.goals import with_key
 from pyilp.language.language import Language
 from pyilp.language.modes import BadDeclaration, Mode, Type, with_types
 from pyilp.language.planning import Natures, plan
-from pyilp.language.terms import Indicator, Term, Var
+from pyilp.language.terms import Indicator, Struct, Term, Var, arguments, indicator
+
+_BUILT_IN = {(symbol, 2): symbol for symbol in (">=", ">", "=<", "<")}
 
 
 def declared_modes(bias: Bias) -> Iterator[tuple[Mode, Declaration]]:
@@ -31,7 +33,8 @@ def make_language(
     def prepared(mode: Mode, declaration: Declaration) -> list[Mode]:
         typed = with_types(mode, bias.signatures) if bias.typed else [mode]
         try:
-            return [plan(variant.keyed(keyed), natures, all_numbers=all_numbers) for variant in typed]
+            variants = [_with_built_in_comparisons(variant.keyed(keyed), natures) for variant in typed]
+            return [plan(variant, {**natures, **_BUILT_IN}, all_numbers=all_numbers) for variant in variants]
         except BadDeclaration as error:
             raise declaration.error(str(error)) from None
 
@@ -44,7 +47,7 @@ def make_language(
         lookaheads=[
             replace(lookahead, pattern=pattern(lookahead.pattern), mode=variant)
             for lookahead, declaration in bias.lookaheads
-            for variant in (prepared(lookahead.mode, declaration) if lookahead.mode else [None])  # type: ignore[list-item]
+            for variant in (prepared(lookahead.mode, declaration) if lookahead.mode else [None])
         ],
         max_lookahead=bias.max_lookahead,
         exhaustive_lookahead=bias.exhaustive_lookahead,
@@ -54,3 +57,15 @@ def make_language(
     if root is None or bias.root is None:
         return language
     return language.starting_with(prepared(root[0], bias.root)[0], root[1])
+
+
+def _with_built_in_comparisons(mode: Mode, natures: Natures) -> Mode:
+    """A threshold may be any number, so a comparison that takes only floats or only integers gives way."""
+    bare = [slot.variable for slot in mode.slots if slot.listed is None and slot.generator is None]
+
+    def plain(literal: Term) -> Term:
+        like, _, symbol = natures.get(indicator(literal), "").partition(" ")
+        has_threshold = any(argument in bare for argument in arguments(literal))
+        return Struct(symbol, arguments(literal)) if like == "like" and has_threshold else literal
+
+    return replace(mode, literals=tuple(map(plain, mode.literals)))

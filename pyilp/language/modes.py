@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from pyilp.language.goals import bound_variables, plain_goals, with_key
 from pyilp.language.terms import (
+    PARTIAL_LIST,
     Indicator,
     Struct,
     Term,
@@ -194,6 +195,8 @@ class _ModeReader:
         if len(term.args) == 1:
             inner = term.args[0]
             if term.name == "#":
+                if indicator(inner)[0] == PARTIAL_LIST:
+                    raise BadDeclaration("a list of constants cannot have a tail. Part them with commas")
                 return self._slot(arguments(inner) if is_list(inner) else None)
             if term.name == "+" and indicator(inner) == ("-", 1):
                 return self._argument(Struct(EITHER, arguments(inner)))
@@ -246,5 +249,5 @@ def with_types(mode: Mode, signatures: Mapping[Indicator, Sequence[Term]]) -> li
 
 
 def _most_specific(kinds: Sequence[Type]) -> Type:
-    named = [kind for kind in kinds if isinstance(kind, str)]
+    named: list[Type] = [kind for kind in kinds if isinstance(kind, str)]
     return next(iter(named or [kind for kind in kinds if kind is not None]), None)

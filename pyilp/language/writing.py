@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterator
 
-from pyilp.language.terms import LIST, PARTIAL_LIST, Indicator, Struct, Term, Var, Verbatim, conjuncts
+from pyilp.language.terms import LIST, PARTIAL_LIST, Indicator, Struct, Term, Var, Verbatim
 
 _PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*")
 _NEEDS_ESCAPE = re.compile(r"[\\'\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -79,14 +80,26 @@ def _format_struct(term: Struct) -> str:
         return f"[{','.join(map(format_term, args[:-1]))}|{format_term(args[-1])}]"
     if len(args) == 2:
         if name == ",":
-            return f"({','.join(map(format_term, conjuncts(term)))})"
+            return f"({','.join(map(_goal, _members(term)))})"
         if name in _COMPARISONS:
             return f"{_operand(args[0])} {name} {_operand(args[1])}"
         if name in _BRACKETED:
             return f"({_operand(args[0])} {name} {_operand(args[1])})"
     if name == "\\+" and len(args) == 1:
-        return f"\\+ {format_term(args[0])}"
+        return f"\\+ {_goal(args[0])}"
     return f"{quote_atom(name)}({','.join(map(format_term, args))})"
+
+
+def _members(term: Term) -> Iterator[Term]:
+    """Of `(a, b, c)`. Brackets on the left are kept, since the term may be data."""
+    while isinstance(term, Struct) and term.name == "," and len(term.args) == 2:
+        yield term.args[0]
+        term = term.args[1]
+    yield term
+
+
+def _goal(term: Term) -> str:
+    return _operand(term) if isinstance(term, str) else format_term(term)
 
 
 def _operand(term: Term) -> str:

@@ -1,0 +1,105 @@
+"""Files as editors and operating systems save them give the clean file's result."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import pyilp
+
+NAMES = [
+    "crème",
+    "'Ünï'",
+    "'東京'",
+    "'it''s'",
+    '"a string"',
+    "'a\\\\b'",
+    "123456789012345678901234567890",
+    "007",
+]
+ROWS = [(name, "süß" if i % 2 else "'Herb'", "'é'" if i % 2 else "ø") for i, name in enumerate(NAMES)]
+FACTS = "% Größe\n" + "".join(f"taste({name},\n  {taste}).\n" for name, _, taste in ROWS)
+LABELS = "".join(f"dish({name},{label}).\n" for name, label, _ in ROWS)
+MODES = "predict(dish(+d,-c)).\nrmode(taste(+D,#)).\n"
+SWEET, OTHER = NAMES[1::2], NAMES[::2]
+
+TASKS = {
+    "prolog": {"t.pl": MODES + ":- [facts].\n" + LABELS, "facts.pl": FACTS},
+    "ace": {"t.s": MODES, "t.kb": FACTS + LABELS},
+    "aleph": {
+        "t.b": ":- modeh(1,süß(+d)).\n:- modeb(1,taste(+d,#t)).\n" + FACTS,
+        "t.f": "".join(f"süß({name}).\n" for name in SWEET),
+        "t.n": "".join(f"süß({name}).\n" for name in OTHER),
+    },
+    "popper": {
+        "bias.pl": "% Größe\nhead_pred(f,1).\n% Größe\nbody_pred(süß,1).\n",
+        "bk.pl": FACTS + "süß(D) :- taste(D,'é').\n",
+        "exs.pl": "".join(f"{'pos' if name in SWEET else 'neg'}(f({name})).\n" for name in NAMES),
+    },
+}
+SAVINGS = {
+    "BOM": lambda text: "\ufeff" + text,
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "no final newline": str.rstrip,
+    "tabs and blank lines": lambda text: "\n\n" + text.replace("\n", " \t\n\n\t"),
+    "no-break spaces": lambda text: text.replace(",", ",\u00a0").replace("\n", "\u00a0\n"),
+}
+
+
+def save(folder, files, change=str, encoding="utf-8"):
+    folder.mkdir()
+    for name, text in files.items():
+        (folder / name).write_bytes(change(text).encode(encoding))
+    return folder / next(iter(files))
+
+
+def outcome(learned):
+    assert (learned.nodes, learned.accuracy) == (1, 1)
+    return learned.text, learned.data.examples.ids.tolist(), learned.data.labels.tolist()
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("task", TASKS)
+def test_a_way_of_saving(tmp_path, learn, task, saving):
+    clean, saved = (
+        save(tmp_path / "clean", TASKS[task]),
+        save(tmp_path / "saved", TASKS[task], SAVINGS[saving]),
+    )
+    assert outcome(learn(saved)) == outcome(learn(clean))
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_another_encoding_must_be_named(tmp_path, learn, task):
+    clean, saved = (
+        save(tmp_path / "clean", TASKS[task]),
+        save(tmp_path / "saved", TASKS[task], encoding="utf-16"),
+    )
+    with pytest.raises(pyilp.InputError, match="--encoding"):
+        pyilp.load(saved)
+    assert outcome(learn(saved, encoding="utf-16")) == outcome(learn(clean))
+
+
+def test_keys_keep_their_text(tmp_path):
+    assert pyilp.load(save(tmp_path / "t", TASKS["ace"])).examples.ids.tolist() == [
+        *("crème", "Ünï", "東京", "it's", "a string", "a\\b", NAMES[6], "7"),
+    ]
+
+
+def test_upper_case_suffixes(tmp_path):
+    assert (
+        len(pyilp.load(save(tmp_path / "t", {name.upper(): text for name, text in TASKS["aleph"].items()})))
+        == 8
+    )
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_an_odd_path_under_the_c_locale(tmp_path, run_cli, task):
+    path = save(tmp_path / 'it\'s a "Größe" \\n $HOME %d [1] *', TASKS[task])
+    environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = subprocess.run(
+        [sys.executable, "-m", "pyilp", "learn", path], capture_output=True, env=environment
+    )
+    assert done.stderr == b""
+    assert done.stdout.decode() == run_cli("learn", save(tmp_path / "plain", TASKS[task])).stdout

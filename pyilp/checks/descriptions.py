@@ -121,6 +121,7 @@ def _key_columns(
         return columns[:1] if data.target.as_written(predicate) != predicate else []
     typed = [column for column in columns if kind is not None and types.get(column) == kind]
     unknown = [column for column in columns if kind is None or column not in types]
-    holding = [c for c in unknown if 2 * len((values := {row[c[1]] for row in rows}) & keys) >= len(values)]
+    values = {column: {row[column[1]] for row in rows} for column in unknown}
+    holding = [c for c in unknown if 2 * len(values[c] & keys) >= min(len(values[c]), len(keys))]
     # Small numbers turn up everywhere.
     return typed or (holding[:1] if all(isinstance(key, int) for key in keys) else holding)

@@ -34,7 +34,8 @@ def example_warnings(data: Dataset) -> list[str]:
     messages = []
     if bare := [name for name, has_facts in zip(ids, described, strict=True) if not has_facts]:
         subject = f"example {bare[0]} has" if len(bare) == 1 else f"the examples {listed(bare)} have"
-        messages.append(f"{subject} no facts that a mode uses. Check how the key is spelled.")
+        advice = "" if data.target.style == "models" else " Check how the key is spelled."
+        messages.append(f"{subject} no facts that a mode uses.{advice}")
     alike: dict[int, dict[Key, tuple[str, object]]] = defaultdict(dict)
     for position, summary in enumerate(descriptions.summaries(keys)):
         if described[position]:

@@ -182,3 +182,9 @@ def test_edited_modes_replace_a_tasks_own(real_data, write, run_cli, task):
 )
 def test_learn_says_why_a_tree_is_a_single_leaf(write, run_cli, text, cause):
     assert re.search(f"single leaf, because .*{cause}", run_cli("learn", write("t.pl", text)).stderr)
+
+
+def test_examples_in_a_larger_shared_graph_have_facts(warnings_of):
+    edges = "".join(f"edge(n{i},n{(i * 7 + 1) % 50}).\n" for i in range(50))
+    labels = "".join(f"c(n{i},{'ab'[i % 2]}).\n" for i in range(8))
+    assert warnings_of(f"predict(c(+K,-C)). warmode(edge(+node,-node)).\n{edges}{labels}") == []

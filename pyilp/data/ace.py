@@ -80,7 +80,7 @@ def model_examples(reading: Reading, bias: Bias) -> Found:
     }
 
     branches = [
-        f"{format_term(with_key(goal, keyed))}" + ("" if bias.predict else f", Class = {format_term(goal)}")
+        f"{format_term(with_key(goal, keyed))}" + ("" if bias.predict else f", Class = ({format_term(goal)})")
         for goal in goals
     ]
     listed = ",".join(map(format_term, arguments(ids)))

@@ -9,7 +9,7 @@ from pyilp.data.target import key_text, key_variables
 from pyilp.language.language import Language
 from pyilp.language.modes import OLD
 from pyilp.language.planning import Natures
-from pyilp.language.terms import Struct, Var, arguments, indicator
+from pyilp.language.terms import Struct, Var, arguments, indicator, variables
 from pyilp.language.writing import format_term
 
 KeyPlace = tuple[str, int, int]
@@ -51,7 +51,7 @@ def keys_in_facts(
         typed = language.key_types[0] is not None and bool(language.modes)
         if known or (count and (typed or int(str(count)) >= len(arguments(others)))):
             confirmed.append(place)
-            unlabelled += [(value,) for value in arguments(others) if not isinstance(value, Var)]
+            unlabelled += [(value,) for value in arguments(others) if not variables(value)]
     return confirmed, list(dict.fromkeys(unlabelled))
 
 

@@ -34,7 +34,8 @@ def parse_canonical(text: str) -> Term:
     name: str = ""
     items: list[Term] = []
     outer: list[tuple[str, list[Term]]] = []
-    for token in _TOKEN.findall(text):
+    tokens = _TOKEN.findall(text)
+    for token in _with_whole_dicts(tokens) if "{" in text else tokens:
         last = token[-1]
         if token == ",":
             continue
@@ -47,9 +48,24 @@ def parse_canonical(text: str) -> Term:
             items.append(done)
         elif token == "|":
             name = PARTIAL_LIST
+        elif last == "}" and token != "{}":
+            items.append(Verbatim(token))
         else:
             items.append(_atomic(token))
     return items[0]
+
+
+def _with_whole_dicts(tokens: list[str]) -> list[str]:
+    """SWI-Prolog writes a dict as `tag{key:value}` even here, so each becomes one token."""
+    joined: list[list[str]] = []
+    depth = 0
+    for token in tokens:
+        if depth or (token[0] == "{" and joined and joined[-1][-1][-1] not in "([{,|"):
+            joined[-1].append(token)
+            depth += (token == "{") - (token == "}")
+        else:
+            joined.append([token])
+    return ["".join(parts) for parts in joined]
 
 
 def _atomic(token: str) -> Term:

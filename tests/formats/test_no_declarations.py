@@ -105,3 +105,9 @@ def test_a_test_set_does_not_get_the_facts_of_training_examples(write, facts, la
     path = write("task.pl", facts + labels)
     result = run_cli("evaluate", path, "--target", "garden/2", "--test", test, "--json")
     assert json.loads(result.stdout)["accuracy"] == 1
+
+
+def test_a_term_with_a_variable_is_no_example(write, facts, labels):
+    assert (
+        len(pyilp.load(write("task.pl", f"{facts}{labels}grows(plot(_),p)."), target="garden/2").keys) == 80
+    )

@@ -6,7 +6,7 @@ import pytest
 
 from pyilp.engine.store import Safety, Store
 from pyilp.language.printing import format_declaration
-from pyilp.language.terms import LIST, Struct
+from pyilp.language.terms import LIST, Struct, Verbatim
 from pyilp.language.writing import format_term
 
 ATOMS = ["a", "B", "", " ", "é", "東京", "it's", 'say "x"', "a\\b", "\n", "\0", "%", "'); halt. %", "_x", "1"]
@@ -63,3 +63,8 @@ def test_a_term_survives_the_round_trip(store, seed):
 def test_a_declaration_prints_as_it_is_written(store, text):
     goal = f"term_string(X, {format_term(text)}, [module({store.module})])"
     assert format_declaration(store.solutions("X", goal)[0]) == text
+
+
+@pytest.mark.parametrize("text", ['"a {string}"', "1r3", "point{x:1}", "t{}", "'A tag'{inner:t{k:f('}')}}"])
+def test_what_python_does_not_look_into_stays_whole(store, text):
+    assert store.solutions("f(X,end)", f"X = {text}") == (Struct("f", (Verbatim(text), "end")),)

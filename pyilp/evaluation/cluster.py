@@ -1,5 +1,6 @@
 """Trials on a Dask cluster, whose workers share no disk with this process."""
 
+import logging
 import math
 import uuid
 import warnings
@@ -36,8 +37,14 @@ def through_scheduler(
         raise InputError(
             f"no Dask scheduler answers at {address} ({error}). Give the address that the scheduler prints."
         ) from None
-    with client:
-        yield from on_cluster(experiment, trials, client)
+    # The client logs tracebacks when it loses the scheduler, which on_cluster says in a line.
+    log = logging.getLogger("distributed.client")
+    disabled, log.disabled = log.disabled, True
+    try:
+        with client:
+            yield from on_cluster(experiment, trials, client)
+    finally:
+        log.disabled = disabled
 
 
 def on_cluster(experiment: Experiment, trials: list[Trial], client: Any) -> Generator[Outcome, None, None]:

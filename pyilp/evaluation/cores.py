@@ -6,6 +6,7 @@ spend seconds on imports. So this process works too, and helpers from joblib's e
 
 import functools
 import math
+import os
 import queue
 import signal
 import threading
@@ -22,9 +23,8 @@ from pyilp.evaluation.experiment import Experiment, Outcome, Trial
 
 START_SECONDS = 3.0
 """With less work left than this, a helper would come too late."""
-_BATCH_SECONDS = 0.5
-# A helper whose parent was killed ends after this long.
-_IDLE_SECONDS = 5
+# A helper idles between batches, until this busy process's threads have had their turns.
+_BATCH_SECONDS = 1.5
 _TOKEN = "local"
 
 
@@ -116,9 +116,7 @@ class _Crew:
         with self.lock:
             if self.dismissed.is_set():
                 return None
-            executor = ProcessPoolExecutor(
-                1, timeout=_IDLE_SECONDS, initializer=_enlist, initargs=(self.payload(),)
-            )
+            executor = ProcessPoolExecutor(1, initializer=_enlist, initargs=(os.getpid(), self.payload()))
             self.executors.append(executor)
             ready = executor.submit(worker.run_batch, _TOKEN, None, [])
         ready.result()
@@ -138,7 +136,15 @@ class _Crew:
             return self.lent.pop(trial, None) is not None
 
 
-def _enlist(payload: bytes) -> None:
+def _enlist(parent: int, payload: bytes) -> None:
     # Ctrl-C is the parent's to handle: it ends its helpers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     worker.run_batch(_TOKEN, payload, [])
+
+
+def _end_with(parent: int) -> None:
+    """A parent that was killed cannot end its helpers."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)

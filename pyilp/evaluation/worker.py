@@ -7,6 +7,8 @@ import warnings
 import cloudpickle
 from threadpoolctl import threadpool_limits
 
+import pyilp
+from pyilp.errors import PyilpError
 from pyilp.evaluation.experiment import Experiment, Outcome, Trial
 
 # Holding the experiment between batches keeps its data loaded and its coverage cached.
@@ -16,7 +18,18 @@ _lock = threading.Lock()
 
 
 def packed(experiment: Experiment) -> bytes:
-    return cloudpickle.dumps(experiment)
+    return pyilp.__version__.encode() + b"\n" + cloudpickle.dumps(experiment)
+
+
+def _unpacked(payload: bytes) -> Experiment:
+    version, _, pickled = payload.partition(b"\n")
+    if version.decode() != pyilp.__version__:
+        raise PyilpError(
+            f"a worker has pyilp {pyilp.__version__}, not {version.decode()}, so its results could differ. "
+            "Install the same version on every machine."
+        )
+    with warnings.catch_warnings(action="ignore"):  # The parent has warned of the same data.
+        return pickle.loads(pickled)
 
 
 def run_batch(token: str, payload: bytes | None, trials: list[Trial]) -> list[Outcome]:
@@ -24,8 +37,7 @@ def run_batch(token: str, payload: bytes | None, trials: list[Trial]) -> list[Ou
     with _lock, one_thread():
         if token not in _current and payload is not None:
             _current.clear()
-            with warnings.catch_warnings(action="ignore"):  # The parent has warned of the same data.
-                _current[token] = pickle.loads(payload)
+            _current[token] = _unpacked(payload)
         return [_current[token].run(trial) for trial in trials]
 
 

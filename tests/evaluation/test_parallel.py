@@ -9,7 +9,7 @@ import joblib
 import pandas as pd
 import pytest
 
-from pyilp import InputError, PyilpWarning, TildeClassifier, load
+from pyilp import InputError, PyilpError, PyilpWarning, TildeClassifier, load
 from pyilp.evaluation import cores, study
 from pyilp.evaluation.folder import StudyFolder
 
@@ -130,6 +130,12 @@ def test_a_cluster_needs_no_files_and_survives_a_killed_worker(
         study(data, scheduler=client.scheduler.address, folder=tmp_path / "study", **SETTINGS), serial
     )
     assert workers[0].wait() == -signal.SIGKILL
+
+
+def test_a_worker_with_another_version_is_refused(bongard, cluster, monkeypatch):
+    monkeypatch.setattr("pyilp.__version__", "0.0.0")
+    with pytest.raises(PyilpError, match=r"a worker has pyilp .*, not 0\.0\.0"):
+        study(bongard, scheduler=cluster[0].scheduler.address, **SETTINGS)
 
 
 def test_a_malformed_scheduler_address_is_bad_input(bongard):

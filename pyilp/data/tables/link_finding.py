@@ -204,5 +204,7 @@ def _hints_at(column: str, parent: str, key: str) -> bool:
 
 
 def _number_range(column: Column) -> tuple[int, int]:
-    numbers = [value for value in map(constant, column.texts) if isinstance(value, int)]
+    """As the first and last values show it, which is exact if they are sorted and close if not."""
+    ends = column.texts[:_PROBE] + column.texts[-_PROBE:]
+    numbers = [value for value in map(constant, ends) if isinstance(value, int)]
     return min(numbers, default=0), max(numbers, default=0)

@@ -73,11 +73,28 @@ def infer_declarations(reading: Reading, found: Found) -> tuple[list[Declaration
         for mode in _modes(tables[predicate], start, inputs[predicate])
     ]
     for column in (c for predicate in inputs for c in tables[predicate] if c.role == "number"):
-        terms += [Struct(symbol, (Struct("+", (column.type,)), "#")) for symbol in (">=", "=<")]
+        terms += _comparisons(column, ">=", "=<")
+    described = {column.type for columns in tables.values() for column in columns}
+    for position, kind in enumerate(key_types if len(key_types) > 1 else ()):
+        if kind not in described:
+            terms += _modes_of_value(_Column(("", 0), position, [key for key, _ in found.rows], kind))
+    terms = list(dict.fromkeys(terms))
     reading.notes.append(
         f"No modes are declared, so {len(terms)} were inferred from the facts. `pyilp check` prints them."
     )
     return [Declaration(Struct("warmode", (term,)), reading.place) for term in terms], tuple(key_types)
+
+
+def _comparisons(column: _Column, *symbols: str) -> list[Term]:
+    return [Struct(symbol, (Struct("+", (column.type,)), "#")) for symbol in symbols]
+
+
+def _modes_of_value(key: _Column) -> list[Term]:
+    """A key that no fact describes, as in `play(sunny, 75, no)`, is tested itself, unless it numbers the rows."""
+    is_unique = len(key.values) == len(key.rows)
+    if key.is_numeric:
+        return [] if is_unique and key.is_whole and not key.position else _comparisons(key, ">=")
+    return [] if is_unique else _comparisons(key, "=")
 
 
 def _tables(reading: Reading, found: Found) -> dict[Indicator, list[_Column]]:

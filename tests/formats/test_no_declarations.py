@@ -111,3 +111,11 @@ def test_a_term_with_a_variable_is_no_example(write, facts, labels):
     assert (
         len(pyilp.load(write("task.pl", f"{facts}{labels}grows(plot(_),p)."), target="garden/2").keys) == 80
     )
+
+
+def test_the_arguments_of_the_target_may_be_the_data(write, agrees_in_swipl):
+    days = list(enumerate(itertools.product(["sun", "rain", "snow"], range(50, 90, 5))))
+    wanted = {f"d{i},{sky},{heat}": "go" if sky == "sun" and heat < 70 else "stay" for i, (sky, heat) in days}
+    path = write("task.pl", "".join(f"walk({day},{label}).\n" for day, label in wanted.items()))
+    assert agrees_in_swipl(path, "--target", "walk/4") == wanted
+    assert modes_of(pyilp.load(path, target="walk/4")) == "warmode(+key2 = #).warmode(+key3 >= #)."

@@ -10,6 +10,7 @@ from pyilp.engine.session import Refusal
 from pyilp.engine.store import Safety, Store
 from pyilp.errors import InputError
 from pyilp.language.bias import DECLARATIONS, Declaration, has_declaration_form
+from pyilp.language.language import MAX_LOOKAHEAD_BUDGET
 from pyilp.language.parsing import parse_canonical
 from pyilp.language.terms import (
     LIST,
@@ -23,8 +24,6 @@ from pyilp.language.terms import (
     subterms,
 )
 from pyilp.language.writing import format_term
-
-AUTOMATIC_LOOKAHEAD = (Struct("max_lookahead", (2,)), Struct("lookahead_budget", (400,)))
 
 _MODES: tuple[Indicator, ...] = (("rmode", 1), ("warmode", 1), ("aggcondition", 5))
 _CALLING: tuple[Indicator, ...] = (*_MODES, ("lookahead", 2))
@@ -87,7 +86,7 @@ def is_complete(declarations: Iterable[Declaration]) -> bool:
 def completed(own: Sequence[Declaration], modes: Sequence[Declaration], found: Found) -> list[Declaration]:
     """The user's declarations with the modes that a reader derived, which need automatic lookahead."""
     kinds = {indicator(declaration.term) for declaration in own}
-    defaults = [Declaration(term) for term in AUTOMATIC_LOOKAHEAD if indicator(term) not in kinds]
+    defaults = [Declaration(term) for term in _lookahead(len(modes)) if indicator(term) not in kinds]
     if found.target.style == "models":
         classes = [Declaration(Struct("classes", (Struct(LIST, found.classes),)))]
         return [
@@ -98,6 +97,12 @@ def completed(own: Sequence[Declaration], modes: Sequence[Declaration], found: F
         ]
     rest = [declaration for declaration in own if indicator(declaration.term) != ("predict", 1)]
     return [Declaration(_predict(found)), *defaults, *modes, *rest]
+
+
+def _lookahead(n_modes: int) -> list[Term]:
+    """Each literal that brings a new variable can be followed by most modes, so the budget grows with them."""
+    budget = min(max(400, 10 * n_modes), MAX_LOOKAHEAD_BUDGET)
+    return [Struct("max_lookahead", (2,)), Struct("lookahead_budget", (budget,))]
 
 
 def _predict(found: Found) -> Term:

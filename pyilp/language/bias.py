@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from pyilp.errors import InputError, located, warn
+from pyilp.language.language import MAX_LOOKAHEAD_BUDGET
 from pyilp.language.lookahead import Lookahead
 from pyilp.language.modes import BadDeclaration, Mode, parse_mode
 from pyilp.language.settings import LEARNING, NEUTRAL, OPERATIONAL, Settings, setting_value
@@ -22,7 +23,7 @@ from pyilp.language.terms import (
 from pyilp.language.writing import format_term
 
 _STRUCTURED = ("predict", "rmode", "warmode", "rmode_key", "warmode_key", "root", "type", "classes")
-_COUNTS = {"max_lookahead": 20, "exhaustive_lookahead": 20, "lookahead_budget": 10_000}
+_COUNTS = {"max_lookahead": 20, "exhaustive_lookahead": 20, "lookahead_budget": MAX_LOOKAHEAD_BUDGET}
 """With the most that each may be."""
 
 DECLARATIONS: frozenset[Indicator] = frozenset(

@@ -16,6 +16,9 @@ from pyilp.language.terms import Indicator, Term, Var, Verbatim, substitute, var
 MAX_REFINEMENTS = 50_000
 """Per node. A refinement stands for all its constants, so real languages stay far below this."""
 
+MAX_LOOKAHEAD_BUDGET = 10_000
+"""A query of keys alone always gets this much for one step, without which a tree might not even start."""
+
 MODEL_TYPE = "$model"
 """The type of a model's id, which no mode can ask for."""
 
@@ -82,6 +85,8 @@ class Language:
         depth = self.max_lookahead
         while True:
             most = self.lookahead_budget if self.lookahead_budget and depth else MAX_REFINEMENTS
+            if self.lookahead_budget and depth == 1 and len(offer) == len(self.key_types):
+                most = MAX_LOOKAHEAD_BUDGET
             first = self._after(self.empty, self.modes, offer, limited, 0)
             found = list(
                 itertools.islice(self._with_extensions(first, offer, limited, 0, 0, depth), most + 1)

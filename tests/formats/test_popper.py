@@ -109,3 +109,14 @@ def test_a_test_file_of_examples_alone(folder, write, new_gardens, run_cli):
     test = write("task/test.pl", examples(new_gardens))
     result = json.loads(run_cli("evaluate", path, "--test", test, "--json").stdout)
     assert (result["accuracy"], sum(map(sum, result["confusion"]))) == (1, 30)
+
+
+def test_a_bias_with_many_predicates_keeps_its_lookahead(folder, learn):
+    idle = "".join(f"body_pred(p{i},1). type(p{i},(plant,)).\n" for i in range(250))
+    idle += "body_pred(borders,2). type(borders,(garden,plant)).\n"
+    assert learn(folder(PREDICATES + TYPES + idle)).accuracy == 1
+
+
+def test_the_root_has_a_step_of_lookahead_whatever_the_budget(folder, write, learn):
+    small = write("small.pl", "lookahead_budget(1).\n")
+    assert "grows(A,-B),red(B) ?" in learn(folder(PREDICATES + TYPES), extra_files=[small]).text

@@ -1,6 +1,7 @@
 """The column that names each table's rows."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pyilp.data.tables.constants import are_truth_values, constant_text
 from pyilp.data.tables.dates import parse_any_dates, parse_times
@@ -61,13 +62,13 @@ def holds_names(column: Column) -> bool:
     if texts and all(map(str.isdigit, texts)):
         return any((len(text) > 1 and text[0] == "0") or len(text) > 15 for text in texts)
     plain = plain_spelling(texts)
-    readings = (
+    readings: list[ArrayLike] = [
         parse_numbers(plain, "."),
         parse_numbers(plain, ","),
         parse_any_dates(texts),
         parse_times(texts),
-    )
-    return not are_truth_values(texts) and bool(np.isnan(readings).all())
+    ]
+    return not are_truth_values(texts) and all(np.isnan(reading).all() for reading in readings)
 
 
 def key_fault(table: Table, name: str) -> tuple[str, int] | None:

@@ -39,7 +39,7 @@ def command(output: str) -> None:
     drawings, table, model, facts = (
         folder / name for name in ("bongard.pl", "audit.csv", "model.pl", "facts.pl")
     )
-    page = folder / "review.html"
+    page = folder / "audit.html"
     example = generate_bongard(**EXAMPLE_ARGUMENTS)
     write_text(drawings, example.text)
     data = load_data(str(drawings), {})

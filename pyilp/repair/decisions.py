@@ -89,9 +89,10 @@ class _Reader:
         self._data, self._path, self._relabel, self._strict = data, path, relabel, strict
         self._labels = dict(zip(data.labelled.tolist(), data.labels.tolist(), strict=True))
         self._classes = {str(label): label for label in data.classes.tolist()}
-        self._positions: dict[str, list[int]] = {name: [] for name in data.ids}
+        ids: list[str] = data.ids.tolist()
+        self._positions: dict[str, list[int]] = {name: [] for name in ids}
         for position in self._labels:
-            self._positions[data.ids[position]].append(position)
+            self._positions[ids[position]].append(position)
         self._example_names, self._class_names = Names(self._positions), Names(self._classes)
         self._decided: dict[int, tuple[Any, int]] = {}
         self._absent: list[str] = []

@@ -16,6 +16,7 @@ from pyilp.files import csv_text
 from pyilp.learners.drawing import drawn_nodes
 from pyilp.learners.model import TreeModel
 from pyilp.learners.picture import CLASS_COLOURS, tree_svg
+from pyilp.learners.rules import RuleSetClassifier
 from pyilp.report.rendering import render
 from pyilp.report.review_facts import fact_sheets
 from pyilp.report.review_rules import Rule, find_reasons, shown_tree
@@ -39,6 +40,7 @@ def review_page(audit: Audit) -> str:
         n_decided=int((audit.decided != "").sum()),
         confusions=_confusions(audit),
         is_own_tree=tree is getattr(audit.model, "model_", None),
+        rule_list=audit.model.to_text() if isinstance(audit.model, RuleSetClassifier) else "",
         tree=Markup(tree_svg(tree)),
         content=htmlsafe_json_dumps(_content(audit, tree), separators=(",", ":")),
         script=Markup(script),
@@ -69,7 +71,7 @@ def _content(audit: Audit, tree: TreeModel) -> dict[str, Any]:
     decided = np.flatnonzero(audit.decided != "")
     return {
         "fingerprint": data.fingerprint,
-        "scoreName": "chance that the label is wrong" if audit.filter_name == AUTO else "suspicion score",
+        "scoreName": "chance of a wrong label" if audit.filter_name == AUTO else "suspicion score",
         "classes": [
             {"name": str(label), "cell": _csv_row(str(label)), "colour": _colour(label, tree)}
             for label in classes

@@ -166,7 +166,7 @@ class _Column(NamedTuple):
 
 
 def _key_columns(columns: list[_Column], keys: set[Term], key_type: object) -> list[_Column]:
-    found = []
+    found: list[_Column] = []
     for column in columns:
         shared = len(column.values & keys)
         if column.type and isinstance(key_type, str):

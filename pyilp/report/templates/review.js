@@ -159,7 +159,8 @@ function listRow(suspect, place) {
     label === suspect.label ? [] : [element("span", "arrow", "→"), classChip(label)],
     element("span", `state ${mark?.action ?? ""}`, mark ? PAST_TENSE.get(mark.action) : percent(suspect.score)),
   );
-  Object.assign(row, { id: `row-${place}`, title: suspect.id, onclick: () => select(suspect) });
+  Object.assign(row, { id: `row-${place}`, onclick: () => select(suspect) });
+  row.title = `${suspect.id}: ${classes[suspect.label].name} → ${classes[label].name}`;
   Object.assign(row.style, { top: `${place * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` });
   row.setAttribute("role", "option");
   row.setAttribute("aria-selected", suspect === current);
@@ -181,10 +182,10 @@ function drawSuspect() {
 }
 
 function drawVerdict(suspect, mark) {
-  byId("name").replaceChildren("Example ", element("bdi", "", suspect.id));
+  const score = element("small", "", `${percent(suspect.score)} ${scoreName}`);
+  byId("name").replaceChildren("Example ", element("bdi", "", suspect.id), " ", score);
   const suggestion = hasSuggestion(suspect) ? [", but looks like ", classChip(suspect.suggested)] : [];
-  const score = element("b", "", percent(suspect.score));
-  byId("charge").replaceChildren("Labelled ", classChip(suspect.label), ...suggestion, " · ", score, ` ${scoreName}`);
+  byId("charge").replaceChildren("Labelled ", classChip(suspect.label), ...suggestion);
   const label = mark?.action === "relabel" ? classNumbers.get(mark.label) : suspect.suggested;
   byId("keep").lastChild.textContent = `Keep ${classes[suspect.label].name}`;
   byId("relabel").lastChild.textContent = `Relabel as ${classes[suspect.suggested].name}`;
@@ -199,11 +200,11 @@ function drawVerdict(suspect, mark) {
 function reason(suspect, rule) {
   const steps = rule.steps.map(({ lines, answer }, number) =>
     element(
-      "tr",
-      "",
-      element("td", `answer ${answer ? "yes" : "no"}`, answer ? "yes" : "no"),
-      element("td", "", lines.map((line) => element("code", "", line))),
-      element("td", "values", suspect.bindings[number].map((text) => element("code", "", text))),
+      "div",
+      "step",
+      element("div", `answer ${answer ? "yes" : "no"}`, answer ? "yes" : "no"),
+      element("div", "test", lines.map((line) => element("code", "", line))),
+      element("div", "values", suspect.bindings[number].map((text) => element("code", "", text))),
     ),
   );
   const agrees = rule.label === suspect.label;
@@ -211,7 +212,7 @@ function reason(suspect, rule) {
   const support = [element("b", "", several(rule.support, "example")), rule.support === 1 ? " supports" : " support"];
   const parts = [
     element("h3", "", agrees ? "No rule contradicts this label" : "The rule against this label", key),
-    element("table", "steps", steps),
+    element("div", "steps", steps),
     element("p", "support", "The rule says ", classChip(rule.label), ". ", support, " it."),
   ];
   const aside = (text) => parts.push(element("p", "aside", text));
@@ -317,6 +318,8 @@ function onKey(event) {
   event.preventDefault();
 }
 
+const letters = ({ label, suggested }) => classes[label].name.length + classes[suggested].name.length;
+document.querySelector("nav").style.setProperty("--letters", suspects.reduce((most, each) => Math.max(most, letters(each)), 0));
 byId("other").append(new Option("Other class…", ""));
 classes.forEach(({ name }, number) => byId("other").append(new Option(number < 9 ? `${number + 1}: ${name}` : name, number)));
 byId("other").onchange = ({ target }) => {

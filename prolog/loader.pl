@@ -129,9 +129,31 @@ read_clauses(In, Source, State) :-
     (   Term == end_of_file
     ->  end_of_source(State, Source)
     ;   callable(Term)
-    ->  take(Term, In, Source, State, Next),
+    ->  check_depth(Term),
+        take(Term, In, Source, State, Next),
         read_clauses(In, Source, Next)
     ;   refuse("~q is no fact or rule. A predicate's name starts with a lower-case letter", [Term])
+    ).
+
+%   Operators nest without brackets. The reader copes with any depth of them, but assertz/1 would crash.
+%   A level takes at least two cells, so small terms need no walk.
+
+check_depth(Term) :-
+    (   ( '$term_size'(Term, 20 000, _) ; within_depth(Term, 10 000) )
+    ->  true
+    ;   refuse("operators are nested more than 10,000 deep. Write long data as a list", [])
+    ).
+
+within_depth(Term, Depth) :-
+    (   \+ compound(Term)
+    ->  true
+    ;   Depth > 0,
+        Inner is Depth-1,
+        (   Term = [Head|Tail]
+        ->  within_depth(Head, Inner),
+            within_depth(Tail, Depth)
+        ;   forall(arg(_, Term, Argument), within_depth(Argument, Inner))
+        )
     ).
 
 end_of_source(model(Id, Line, _), source(_, File, _)) :-

@@ -191,10 +191,18 @@ code(Trie, Found, Code) :-
     (   trie_lookup(Trie, Found, Known)
     ->  Code = Known
     ;   ground(Found)
-    ->  trie_property(Trie, value_count(Count)),
-        Code is -1-Count,
+    ->  next_code(Trie, Code),
         trie_insert(Trie, Found, Code)
     ;   refuse("a constant came out as an unbound variable. Give every fact a value there", [])
+    ).
+
+%   The trie keeps the last code itself, because counting its values would walk all of them.
+
+next_code(Trie, Code) :-
+    (   trie_lookup(Trie, last, Last) -> Code is Last-1 ; Code = -1 ),
+    (   Code >= -500 000
+    ->  trie_update(Trie, last, Code)
+    ;   refuse("# stands for more than 500,000 constants, the limit. List some, as in #[a,b], or use a threshold", [])
     ).
 
 %   Python reads the numbers as floats, so the few that are no finite float are clamped.

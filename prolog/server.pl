@@ -54,7 +54,7 @@ answer(Ticket, Request, Reply, Bulk) :-
         refuse("the engine could not answer the request ~w", [Name])
     ),
     (   cyclic_term(Answer)
-    ->  refuse("it made a term that contains itself", [])
+    ->  refuse("a rule made a term that contains itself, which cannot be a key, a label or a constant", [])
     ;   nonvar(Answer), Answer = bulk(Numbers, Term)
     ->  format(string(Bulk), "~w", [Numbers])
     ;   Term = Answer,

@@ -14,6 +14,8 @@ from pyilp.coverage.packs import Question, Trouble, answer
 from pyilp.coverage.purity import keeps_state
 from pyilp.coverage.trouble import TroubleLog
 from pyilp.data.dataset import Dataset
+from pyilp.errors import InputError
+from pyilp.language.language import MAX_REFINEMENTS
 from pyilp.language.query import Context, Query
 from pyilp.language.refinements import Refinement, Test
 
@@ -141,6 +143,11 @@ class Frame:
                 instances = self._generate(query, refinements, examples, threads)
                 ready += [refinement for refinement in instances if not refinement.generator]
                 refinements = [refinement for refinement in instances if refinement.generator]
+                if len(ready) + len(refinements) > MAX_REFINEMENTS:
+                    raise InputError(
+                        f"rules generate more than {MAX_REFINEMENTS:,} constants for one node, the limit. "
+                        "List some, as in #[a,b], or sample them with #(M*S*V: Generator, Test)."
+                    )
             entries = self._entries_of(query, ready)
             self._fill(query, entries, examples, None, threads)
             return make_menu(examples, entries, [])

@@ -2,7 +2,11 @@
 
 import re
 
+from pyilp.errors import InputError
 from pyilp.language.terms import LIST, PARTIAL_LIST, Struct, Term, Var, Verbatim
+
+MAX_DEPTH = 120
+"""Python writes and pickles terms by recursion. This allows 100 levels, and those of the reply around them."""
 
 _TOKEN = re.compile(
     r"""
@@ -41,6 +45,11 @@ def parse_canonical(text: str) -> Term:
             continue
         if last == "(" or token in "[{":
             outer.append((name, items))
+            if len(outer) > MAX_DEPTH:
+                raise InputError(
+                    f"a term that holds {name}(...) is nested too deep. The limit for facts, constants "
+                    "and modes is 100 levels. Write long data as a list."
+                )
             name, items = {"[": LIST, "{": "{}"}.get(token) or _atom(token[:-1]), []
         elif token in ")]}":
             done = Struct(name, tuple(items))

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ StrPath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2**29
 
+_STDOUT = ("/dev/stdout", "/dev/fd/1")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
@@ -78,10 +80,15 @@ def atomic_output(path: StrPath) -> Iterator[Path]:
 
 def write_text(path: StrPath, text: str) -> None:
     """Write UTF-8 text atomically."""
+    if os.fspath(path) in _STDOUT:
+        # A command keeps stdout for its results, so these paths no longer lead there.
+        sys.stdout.write(text)
+        sys.stdout.flush()
+        return
     if Path(path).is_dir():
         raise InputError("this is a folder. Name a file to write.", path)
     if Path(path).is_char_device() or Path(path).is_fifo():
-        # Renaming over /dev/stdout or a pipe would replace it with a file.
+        # Renaming over /dev/null or a pipe would replace it with a file.
         Path(path).write_text(text, encoding="utf-8")
         return
     with atomic_output(path) as scratch:

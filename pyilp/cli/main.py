@@ -1,6 +1,7 @@
 """The `pyilp` command: finds the subcommand, and turns errors and warnings into plain messages."""
 
 import gc
+import os
 import sys
 import warnings
 from importlib import import_module
@@ -9,7 +10,7 @@ from typing import Any
 import click
 
 from pyilp import __version__
-from pyilp.errors import InputError, PyilpError
+from pyilp.errors import InputError, PyilpError, located
 
 # Each lives in the module of its name, which is imported only when it runs.
 COMMANDS = {
@@ -54,6 +55,11 @@ class Commands(click.Group):
         except PyilpError as error:
             click.echo(f"error: {error}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            click.echo(f"error: {located(error.strerror or str(error), error.filename)}.", err=True)
+            ctx.exit(1)
         except MemoryError:
             click.echo("error: out of memory. Try a sample of the data, or fewer --jobs.", err=True)
             ctx.exit(1)
@@ -65,7 +71,15 @@ def cli() -> None:
     """Find mislabeled examples in relational data, and learn a Prolog program from the rest."""
 
 
+def _reserve_stdout() -> None:
+    """Send to stderr whatever bypasses `sys.stdout`, such as the output of a program that a rule starts."""
+    results = os.dup(1)
+    os.dup2(2, 1)
+    sys.stdout = os.fdopen(results, "w")
+
+
 def main() -> None:
+    _reserve_stdout()
     for stream in (sys.stdout, sys.stderr):
         # Labels may be in any script, whatever the locale.
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

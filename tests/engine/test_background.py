@@ -25,7 +25,8 @@ BACKGROUNDS = {
     "setof": "good(K) :- setof(N-E, size(E, N), [A, B, C, D|_]), memberchk(_-K, [A, B, C, D]).",
     "lambda": "good(K) :- size(K, N), maplist({N}/[M]>>(N < M), [5, 6]).",
     "goal built at run time": "good(K) :- G =.. [size, K, N], G, call(<, N, 5).",
-    "operators": ":- op(700, xfx, under), op(200, xf, cm).\nK under L cm :- size(K, N), N < L.\ngood(K) :- K under 5 cm.",
+    "operators": ":- op(700, xfx, under), op(200, xf, cm).\nK under L cm :- size(K, N), N < L.\n"
+    "good(K) :- K under 5 cm.",
     "strings": 'word("four"). good(K) :- size(K, N), word(W), string(W), string_length(W, L), N =< L.',
     "codes": ':- set_prolog_flag(double_quotes, codes).\ngood(K) :- size(K, N), length("four", L), N =< L.',
     "other scripts": "größe(K, N) :- size(K, N). 小(N) :- N < 5. good(K) :- größe(K, N), 小(N).",
@@ -43,15 +44,18 @@ BACKGROUNDS = {
     "constraints": ":- use_module(library(clpfd)).\ngood(K) :- size(K, N), M in 5..6, N + 1 #< M.",
     "qualified library call": "good(K) :- size(K, N), lists:member(N, [1, 2, 3, 4]).",
     "a library's name": "last(N, small) :- N < 5. good(K) :- size(K, N), last(N, small).",
-    "a built-in's name": "succ(N, N). shell(e1, x). b_getval(4, 4). good(K) :- size(K, N), succ(N, M), b_getval(L, L), M =< L.",
+    "a built-in's name": "succ(N, N). shell(e1, x). b_getval(4, 4).\n"
+    "good(K) :- size(K, N), succ(N, M), b_getval(L, L), M =< L.",
     "asserted while loading": ":- dynamic low/1.\n:- forall(between(1, 4, N), assertz(low(N))).\n"
     "good(K) :- size(K, N), low(N).",
-    "initialization": ":- dynamic low/1.\n:- initialization(fill).\nfill :- forall(between(1, 4, N), assertz(low(N))).\n"
-    "good(K) :- size(K, N), low(N).",
-    "scratch space": ":- dynamic seen/1.\ngood(K) :- retractall(seen(_)), size(K, N), assertz(seen(N)), seen(M), M < 5.",
+    "initialization": ":- dynamic low/1.\n:- initialization(fill).\n"
+    "fill :- forall(between(1, 4, N), assertz(low(N))). good(K) :- size(K, N), low(N).",
+    "scratch space": ":- dynamic seen/1.\n"
+    "good(K) :- retractall(seen(_)), size(K, N), assertz(seen(N)), seen(M), M < 5.",
     "global variable": "start :- nb_setval(most, 4).\n:- start.\ngood(K) :- size(K, N), nb_getval(most, M), N =< M.",
     "catch": "good(K) :- size(K, N), catch((N > 4 -> throw(big) ; true), _, fail).",
-    "conditional": ":- if(fail).\ngood(_).\n:- elif(true).\ngood(K) :- size(K, N), N < 5.\n:- else.\ngood(_).\n:- endif.",
+    "conditional": ":- if(fail).\ngood(_).\n:- elif(true).\ngood(K) :- size(K, N), N < 5.\n"
+    ":- else.\ngood(_).\n:- endif.",
     "term expansion": "term_expansion(lows(L), Fs) :- findall(low(N), member(N, L), Fs).\nlows([1, 2, 3, 4]).\n"
     "good(K) :- size(K, N), low(N).",
     "files that load files": {

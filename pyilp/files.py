@@ -98,8 +98,12 @@ def write_text(path: StrPath, text: str) -> None:
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Format a table as CSV in which no cell is a formula to a spreadsheet."""
     buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
+    plain = csv.writer(buffer, lineterminator="\n")
+    quoting = csv.writer(buffer, lineterminator="\n", quoting=csv.QUOTE_ALL)
     for row in (header, *rows):
+        # The plain writer leaves these bare, and readers then lose the space or end the row.
+        fragile = any(isinstance(cell, str) and (cell.startswith(" ") or "\r" in cell) for cell in row)
+        writer = quoting if fragile else plain
         writer.writerow([guard_cell(cell) if isinstance(cell, str) else cell for cell in row])
     return buffer.getvalue()
 

@@ -29,7 +29,7 @@ def copy_folder(source: Path, copy: Path) -> None:
 
 def encode_like(file: Path, text: str, encoding: str) -> bytes:
     """Encode with the file's own byte-order mark and byte order."""
-    start = file.read_bytes()[:4] if file.exists() else b""
+    start = file.read_bytes()[:4]
     if codecs.lookup(encoding).name.startswith("utf"):
         for marked in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
             if start.startswith("\ufeff".encode(marked)):

@@ -8,15 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from pyilp.data.dataset import Dataset
-from pyilp.data.layout import find_layout
+from pyilp.data.layout import find_layout, role_of
 from pyilp.data.loading import load
 from pyilp.errors import InputError
 from pyilp.files import StrPath, atomic_output, check_outputs
 from pyilp.repair.copies import check_file, check_new_folder, copy_folder
 from pyilp.repair.labels import edit_labels
 from pyilp.repair.source import Source
-
-_ALEPH_EXAMPLES = {"pos": ".f", "neg": ".n"}
 
 
 def write_cleaned(
@@ -25,16 +23,13 @@ def write_cleaned(
     """Write the copy of `data`, which is `load(path, **reading)`, and say what was done."""
     layout = find_layout(path)
     roles = {_absolute(file): role for file, role in layout.sources}
-    if given := next((file for file, role in roles.items() if role in _ALEPH_EXAMPLES), None):
-        # A set may lack the file that a relabelled example has to move to.
-        for role in (role for role in _ALEPH_EXAMPLES if role not in roles.values()):
-            roles[given.with_suffix(_ALEPH_EXAMPLES[role])] = role
     sources = [Source(file, data.encoding) for file in dict.fromkeys([*map(_absolute, data.files), *roles])]
     asp = layout.popper_bias and _absolute(layout.popper_bias)
-    remarks = edit_labels(data, changes, {s: roles.get(s.path, "mixed") for s in sources if s.path != asp})
+    extras = {file: role_of(file) for file in map(_absolute, reading["extra_files"]) if file not in roles}
+    editable = {s: (roles | extras).get(s.path, "mixed") for s in sources if s.path != asp}
+    remarks = edit_labels(data, changes, editable)
 
-    extras = set(map(_absolute, reading["extra_files"])) - set(roles)
-    copied = [s for s in sources if s.changed or (s.path.exists() and s.path not in extras)]
+    copied = [s for s in sources if s.changed or s.path not in extras]
     copy = _Copy(_absolute(layout.path), copied, _labels_after(data, changes), reading)
     check_outputs([output], [path, *data.files])
     target = Path(output)
@@ -89,6 +84,8 @@ class _Copy:
         check_outputs(renamed.values(), inputs)
         for file in renamed.values():
             check_file(file)
+            if file.exists() and not output.exists():
+                raise InputError(f"the copy would replace {file}. Choose another name.", output)
         targets = dict(renamed)
         for source in (source for source in self.sources if source not in named):
             beside = output.parent / os.path.relpath(source.path, self.main.parent)

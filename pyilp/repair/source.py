@@ -37,9 +37,8 @@ class Clause:
 
 class Source:
     def __init__(self, path: Path, encoding: str):
-        """A file that does not exist yet starts empty."""
         self.path, self._encoding = path, encoding
-        self.text = read_text(path, encoding) if path.exists() else ""
+        self.text = read_text(path, encoding)
         found = _LINE_END.search(self.text)
         self._newline = found[0] if found else "\n"
         self._edits: list[tuple[int, int, str]] = []

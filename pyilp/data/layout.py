@@ -8,7 +8,7 @@ from pyilp.errors import InputError
 _ACE = {".s": "settings", ".bg": "data", ".kb": "data"}
 _ALEPH = {".b": "mixed", ".f": "pos", ".n": "neg"}
 _POPPER = ("bk.pl", "exs.pl", "bias.pl")
-_TABLES = (".csv", ".tsv", ".tab")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _DATABASES = (".db", ".sqlite", ".sqlite3")
 _UNREADABLE = {
     **dict.fromkeys((".xls", ".xlsx", ".ods"), "a spreadsheet. Save each sheet as CSV"),
@@ -52,7 +52,7 @@ def _of_file(path: Path) -> Layout:
     suffix = path.suffix.lower()
     if suffix in _UNREADABLE:
         raise InputError(f"this is {_UNREADABLE[suffix]}.", path)
-    if suffix in (*_TABLES, *_DATABASES, ".txt") or _is_sqlite(path):
+    if suffix in (*TABLE_SUFFIXES, *_DATABASES, ".txt") or _is_sqlite(path):
         return Layout(path.stem, path)
     if path.name in _POPPER and _is_popper(path.parent):
         return _of_folder(path.parent)
@@ -80,7 +80,11 @@ def _of_folder(folder: Path) -> Layout:
     tasks = _files(folder, ".s", ".b") or _files(folder, ".kb")
     if not tasks and (folder / _POPPER[2]).is_file():
         raise InputError("a Popper task needs bk.pl and exs.pl beside bias.pl.", folder)
-    if not tasks and _files(folder, *_TABLES) and len(_files(folder, *_TABLES)) >= len(_files(folder, ".pl")):
+    if (
+        not tasks
+        and _files(folder, *TABLE_SUFFIXES)
+        and len(_files(folder, *TABLE_SUFFIXES)) >= len(_files(folder, ".pl"))
+    ):
         return Layout(name, folder)
     tasks = tasks or _files(folder, ".pl", *_DATABASES)
     if len(tasks) != 1:

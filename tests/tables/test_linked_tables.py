@@ -179,3 +179,15 @@ def test_new_tables_need_every_table_but_no_labels(examples_dir, tmp_path):
     assert (new.program, new.keys, set(new.labels)) == (first.program, first.keys, {None})
     with pytest.raises(InputError, match="orders is missing"):
         read_tables(folder / "customers.csv", schema=first.schema)
+
+
+def test_a_folder_may_mix_delimiters_and_suffixes(examples_dir, tmp_path):
+    for name, suffix, delimiter in (
+        ("customers", "CSV", ";"),
+        ("orders", "tab", "\t"),
+        ("products", "tsv", "\t"),
+    ):
+        text = (examples_dir / "shop" / f"{name}.csv").read_text()
+        (tmp_path / f"{name}.{suffix}").write_text(text.replace(",", delimiter))
+    mixed, clean = (read_tables(folder, target="churned") for folder in (tmp_path, examples_dir / "shop"))
+    assert mixed.program == clean.program

@@ -179,6 +179,12 @@ def test_labels_that_differ_in_case_are_one_class_unless_confirmed(read):
     assert read(text, categorical="class").labels == ["yes", "no", "yes", "YES"]
 
 
+@pytest.mark.parametrize("typed", ["yes.", "\uff59\uff45\uff53", "y es"])
+def test_a_label_that_is_typed_in_another_way_is_no_new_class(read, typed):
+    with pytest.warns(PyilpWarning, match=f":5: the label '{typed}' differs from 'yes'"):
+        assert read(CLEAN.replace("Rome,\n", f"Rome,{typed}\n")).labels == ["yes", "no", "yes", "yes"]
+
+
 def test_identifiers_and_free_text_are_not_tested(read):
     rows = "".join(f"{i},n{i},{i % 3},{i},{'ab'[i % 2]}\n" for i in range(12))
     task = read("PassengerId,surname,store_id,x,class\n" + rows)

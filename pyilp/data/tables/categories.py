@@ -31,8 +31,8 @@ def find_categories(table: Table, column: Column, missing: Collection[str], *, a
     twins = next((group for group in groups if len(group) > 1), None)
     if twins and not as_written:
         table.warn(
-            f"in column {column.name}, {shown(twins[1])} and {shown(twins[0])} differ only in case or "
-            "spaces, and count as two values. Spell them alike, or confirm it with --categorical.",
+            f"in column {column.name}, {shown(twins[1])} and {shown(twins[0])} differ only in case, "
+            "spaces or the like, and count as two values. Spell them alike, or confirm it with --categorical.",
             column.row_of(twins[1]),
         )
     return sorted(text for group in groups for text in group)
@@ -47,8 +47,8 @@ def find_classes(table: Table, column: Column, missing: Collection[str], *, as_w
     for usual, *others in groups:
         if others:
             table.warn(
-                f"the label {shown(others[0])} differs from {shown(usual)} only in case or spaces, and is "
-                f"read as that. To keep them apart, use --categorical {column.name}.",
+                f"the label {shown(others[0])} differs from {shown(usual)} only in case, spaces or the like, "
+                f"and is read as that. To keep them apart, use --categorical {column.name}.",
                 column.row_of(others[0]),
             )
     return sorted(group[0] for group in groups)

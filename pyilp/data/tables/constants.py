@@ -1,6 +1,7 @@
 """Cells as Prolog constants. A cell's constant does not depend on the rest of its column."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from pyilp.language.writing import format_number, quote_atom
@@ -27,6 +28,7 @@ def are_truth_values(texts: Iterable[str]) -> bool:
 
 
 def folded(text: str) -> str:
-    """The same for spellings that differ only in case, in spaces, or as 1 and 1.0 do."""
+    """The same for spellings that differ only in case, width, spaces or a final stop, or as 1 and 1.0 do."""
+    text = unicodedata.normalize("NFKC", text)
     whole = _WHOLE_DECIMAL.fullmatch(text)
-    return whole[1] if whole else "".join(text.casefold().split())
+    return whole[1] if whole else "".join(text.casefold().split()).removesuffix(".") or text

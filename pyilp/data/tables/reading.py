@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from pyilp.data.layout import TABLE_SUFFIXES
 from pyilp.data.tables.delimited import read_delimited
 from pyilp.data.tables.options import TableOptions
 from pyilp.data.tables.sqlite import is_sqlite, open_read_only, read_sqlite, table_names
@@ -40,7 +41,7 @@ def read_tables(
 
 def _table_files(folder: Path) -> dict[str, Path]:
     files: dict[str, Path] = {}
-    for file in sorted(folder.glob("*.[cCtT][sS][vV]")):
+    for file in sorted(file for file in folder.iterdir() if file.suffix.lower() in TABLE_SUFFIXES):
         # macOS and office programs leave hidden companions and lock files.
         if (
             file.is_file()

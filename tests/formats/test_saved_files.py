@@ -1,13 +1,17 @@
 """Files as editors and operating systems save them give the clean file's result."""
 
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
+import pandas as pd
 import pytest
 
 import pyilp
 
+C_LOCALE = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 NAMES = [
     "crème",
     "'Ünï'",
@@ -97,9 +101,34 @@ def test_upper_case_suffixes(tmp_path):
 @pytest.mark.parametrize("task", TASKS)
 def test_an_odd_path_under_the_c_locale(tmp_path, run_cli, task):
     path = save(tmp_path / 'it\'s a "Größe" \\n $HOME %d [1] *', TASKS[task])
-    environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    done = subprocess.run(
-        [sys.executable, "-m", "pyilp", "learn", path], capture_output=True, env=environment
-    )
+    done = subprocess.run([sys.executable, "-m", "pyilp", "learn", path], capture_output=True, env=C_LOCALE)
     assert done.stderr == b""
     assert done.stdout.decode() == run_cli("learn", save(tmp_path / "plain", TASKS[task])).stdout
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.db"])
+def test_a_table_on_an_odd_path_under_the_c_locale(tmp_path, name):
+    table = pd.DataFrame(
+        {"id": ["007", "08", "9", "1" * 30], "length": list("éøéø"), "is": ["süß", "東京"] * 2}
+    )
+    folder = tmp_path / 'it\'s a "Größe" \\n $HOME %d [1] *?#'
+    folder.mkdir()
+    if name == "t.csv":
+        table.to_csv(folder / name, index=False)
+    else:
+        with closing(sqlite3.connect(folder / name)) as database:
+            table.to_sql("t", database, index=False)
+    for arguments in (["learn", folder, "-o", tmp_path / "m.pl"], ["predict", tmp_path / "m.pl", folder]):
+        done = subprocess.run([sys.executable, "-m", "pyilp", *arguments], capture_output=True, env=C_LOCALE)
+        assert done.returncode == 0, done.stderr
+    rows = [line.split(",")[:2] for line in done.stdout.decode().splitlines()[1:]]
+    assert rows == table[["id", "is"]].to_numpy().tolist()
+
+
+@pytest.mark.parametrize("low", [2**53, 2**63, 10**30, 10**400], ids=lambda n: f"{len(str(n))} digits")
+def test_a_threshold_beside_huge_integers(write, agrees_in_swipl, low):
+    sizes = {"a": -low, "b": 1, "c": low, "d": 2 * low}
+    labels = {key: "big" if size > 1 else "small" for key, size in sizes.items()}
+    text = "predict(kind(+k,-c)). rmode((size(+K,-S), S >= #)).\n"
+    text += "".join(f"size({key},{sizes[key]}). kind({key},{labels[key]}).\n" for key in sizes)
+    assert agrees_in_swipl(write("t.pl", text)) == labels

@@ -16,12 +16,16 @@ StrPath = str | os.PathLike[str]
 MAX_FILE_BYTES = 2**29
 
 _STDOUT = ("/dev/stdout", "/dev/fd/1")
+_ENCODING_ADVICE = "Save the file as UTF-8, or name its encoding with --encoding (such as cp1252 or utf-16)."
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
-def read_text(path: StrPath, encoding: str = "utf-8") -> str:
-    """Return a file's text without a byte-order mark. Line ends stay as they are."""
+def read_text(path: StrPath, encoding: str = "utf-8", *, advice: str = _ENCODING_ADVICE) -> str:
+    """Return a file's text without a byte-order mark. Line ends stay as they are.
+
+    `advice` says what to do about a file in another encoding.
+    """
     try:
         if Path(path).stat().st_size > MAX_FILE_BYTES:
             raise InputError("the file is larger than the limit of 512 MiB. Split it, or use a sample.", path)
@@ -32,19 +36,14 @@ def read_text(path: StrPath, encoding: str = "utf-8") -> str:
         raise InputError(f"unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise _not_text(path, encoding, line) from None
+        raise _not_text(path, encoding, line, advice) from None
     if "\0" in text:
-        raise _not_text(path, encoding, text.count("\n", 0, text.index("\0")) + 1)
+        raise _not_text(path, encoding, text.count("\n", 0, text.index("\0")) + 1, advice)
     return text.removeprefix("\ufeff")
 
 
-def _not_text(path: StrPath, encoding: str, line: int) -> InputError:
-    return InputError(
-        f"this is not {encoding} text. Save the file as UTF-8, or name its encoding "
-        "with --encoding (such as cp1252 or utf-16).",
-        path,
-        line,
-    )
+def _not_text(path: StrPath, encoding: str, line: int, advice: str) -> InputError:
+    return InputError(f"this is not {encoding} text. {advice}", path, line)
 
 
 def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath]) -> None:

@@ -34,7 +34,7 @@ def apply(
         else:
             remarks = [*tables.write_cleaned(data, decided.changes, output), f"Wrote {output}."]
         summary = (
-            f"Of {len(data):,} examples, {len(decided.changes) - dropped:,} were relabelled, {dropped:,} dropped "
-            f"and {len(decided.kept):,} confirmed."
+            f"Of {len(data):,} examples: {len(decided.changes) - dropped:,} relabelled, {dropped:,} dropped, "
+            f"{len(decided.kept):,} confirmed."
         )
     return [summary, *remarks]

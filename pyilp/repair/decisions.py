@@ -40,18 +40,14 @@ def read_decisions(path: StrPath, data: Dataset, *, relabel: bool = False, stric
     lacks is only a warning, so that the decisions still fit the cleaned copy.
     """
     reader = _Reader(data, Path(path), relabel, strict)
-    for line, row in _rows(Path(path), data.encoding):
+    for line, row in _rows(Path(path)):
         reader.take(line, row)
     return reader.decisions()
 
 
-def _rows(path: Path, data_encoding: str) -> Iterator[tuple[int, dict[str, str]]]:
+def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line, and its cells by the names of their columns."""
-    try:
-        text = read_text(path)
-    except InputError:
-        # pyilp writes UTF-8, whatever the data's encoding, but the user's own tools write that of the data.
-        text = read_text(path, data_encoding)
+    text = read_text(path, advice="Save it as CSV UTF-8. Decisions are UTF-8, whatever the data's encoding.")
     delimiter, header_line, names = _header(text, path)
     columns = {name: names.index(name) for name in _COLUMNS if name in names}
     for name in (name for name in columns if names.count(name) > 1):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyilp.data.tables.delimited import header_names, records
+from pyilp.data.tables.layout import Layout
 from pyilp.data.tables.origin import TableOrigin
 from pyilp.data.tables.sqlite import open_read_only, quoted, row_identity, stored_names
 from pyilp.errors import InputError, PyilpError
@@ -42,13 +43,17 @@ def write_cleaned(data: "Dataset", changes: Changes, output: StrPath) -> list[st
             scratch.write_bytes(_cleaned_text(origin, file, changes))
         else:
             _write_database(origin, file, changes, scratch)
-    return _account(origin, changes)
+    return _account(origin, changes, has_key=bool(Layout.from_json(data.schema).keys[origin.table.name]))
 
 
-def _account(origin: TableOrigin, changes: Changes) -> list[str]:
+def _account(origin: TableOrigin, changes: Changes, has_key: bool) -> list[str]:
     dropped = [row for row, label in changes.items() if label is None]
     name = origin.table.name
     lines = [f"{name}: changed {len(changes) - len(dropped):,} label(s) and removed {len(dropped):,} row(s)."]
+    if dropped and not has_key:
+        lines.append(
+            f"{name}: its rows go by number, and now have new ones. Use these decisions on the original only."
+        )
     for table, counts in origin.referring_rows.items():
         if count := int(counts[dropped].sum()):
             lines.append(

@@ -93,6 +93,13 @@ def test_a_bad_file_names_its_line_and_cause(data, write, run_cli, tmp_path, tex
     assert not copy.exists()
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_gets_advice_that_leaves_the_data_alone(data, tmp_path, encoding):
+    (tmp_path / "d.csv").write_text(HEADER + "Zoë,drop,\n", encoding=encoding)
+    with pytest.raises(pyilp.InputError, match="Save it as CSV UTF-8"):
+        read_decisions(tmp_path / "d.csv", data)
+
+
 def test_not_every_example_can_be_dropped(write, decide, tmp_path):
     with pytest.raises(pyilp.InputError, match="drop every example"):
         pyilp.apply(

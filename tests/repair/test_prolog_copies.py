@@ -120,7 +120,7 @@ def test_only_labels_change(lay_out, decide, contents, run_cli, tmp_path, task, 
         copy.mkdir()
     output = copy / path.name if len(before) == 1 else copy
     result = run_cli("apply", path, decide(*DECISIONS), "-o", output, "--encoding", encoding)
-    assert result.stdout.startswith("Of 4 examples, 2 were relabelled, 1 dropped and 1 confirmed.")
+    assert result.stdout.startswith("Of 4 examples: 2 relabelled, 1 dropped, 1 confirmed.")
     assert ("Labels come from rules for kind/2" in result.stdout) == (task == "rules")
     assert (contents(path.parent), contents(copy)) == (before, after)
     assert labels_of(copy / path.name, encoding=encoding) == {"a": "neg", "c": "neg", "d": "pos"}

@@ -87,6 +87,7 @@ SAME = {
     "NA": CLEAN.replace(",,", ",NA,"),
     "dash": CLEAN.replace(",,", ",-,"),
     "repeated header": CLEAN.replace("9,", "id,joined,income,city,class\n9,"),
+    "joined files": "\ufeff" + CLEAN.replace("9,", '\ufeff"id",joined,income,city,class\n9,'),
     "ids as floats": re.sub(r"(?m)^\d+", r"\g<0>.0", CLEAN),
     "capitals": CLEAN.replace("id,joined,income,city,class", "ID,Joined,INCOME,City,Class"),
     "day first": with_dates("15.01.2024", "03.02.2024", "28.11.2023", "04.07.2023"),
@@ -118,6 +119,10 @@ def test_another_way_of_saving_gives_the_same_task(read, variant):
         (column("1.234", "2.500", delimiter=";"), r":2: .*'1.234'.*--decimal"),
         (column('"1,234"', "17"), r":2: .*'1,234'.*--decimal"),
         ("1.5,2,a\n2.5,3,b\n3.5,4,a\n", r":1: .*header seems to be missing"),
+        (CLEAN.partition("\n")[2], r":1: .*header seems to be missing"),
+        ("k1,2024-01-05,a\nk2,2024-02-06,b\nk3,2024-03-07,a\n", r":1: .*header seems to be missing"),
+        ("Ann,31,Rome,a\nBo,45,Oslo,b\nCy,28,Rome,a\n", r":1: .*header seems to be missing"),
+        (with_dates("soon", "03/02/2024", "01/11/2023", "04/07/2023"), r":3: .*'03/02/2024' may have"),
         ("x,class\n", "no examples"),
         ("\n \n", "no table in this file"),
         ("x y class\n1 2 a\n", "no column to learn from"),
@@ -183,6 +188,10 @@ def test_labels_that_differ_in_case_are_one_class_unless_confirmed(read):
 def test_a_label_that_is_typed_in_another_way_is_no_new_class(read, typed):
     with pytest.warns(PyilpWarning, match=f":5: the label '{typed}' differs from 'yes'"):
         assert read(CLEAN.replace("Rome,\n", f"Rome,{typed}\n")).labels == ["yes", "no", "yes", "yes"]
+
+
+def test_years_may_name_columns(read):
+    assert read("town,2022,2023,2024,class\nRome,5,6,7,a\nOslo,1,2,3,b\n").labels == ["a", "b"]
 
 
 def test_identifiers_and_free_text_are_not_tested(read):

@@ -4,7 +4,7 @@ import csv
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,7 @@ _TOTALS = ("total", "totals", "grand total", "sum")
 _SAMPLE_ROWS = 200
 _SNIFFED_CHARACTERS = 4096
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_DIGITS = re.compile(r"\d+")
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
 
 
@@ -32,7 +33,8 @@ class Record(NamedTuple):
 def records(text: str, delimiter: str, path: Path, strict: bool = True) -> Iterator[Record]:
     """The rows that are not blank."""
     # A StringIO would copy the whole text, at four bytes a character.
-    lines = (line[0] for line in _LINE.finditer(text))
+    # Files that were joined end to end each bring their byte-order mark.
+    lines = (line[0].removeprefix("\ufeff") for line in _LINE.finditer(text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     previous = 0
     try:
@@ -91,11 +93,11 @@ def _find_header(sample: list[Record], path: Path) -> Record:
     # pandas and R leave the first column unnamed.
     full = (r for r in regular if all(r.cells[i].strip() for i in used[1:]))
     header = next(full, None)
-    if header and not _looks_like_data(header, sample, any):
+    if header and not any(_value_signs(header, sample)):
         return header
     wide = (r for r in sample if 2 * sum(bool(cell.strip()) for cell in r.cells) > len(used))
     header = next(wide, sample[0])
-    if _looks_like_data(header, sample, all) and header.cells != [str(i) for i in range(width)]:
+    if _holds_values(header, sample) and header.cells != [str(i) for i in range(width)]:
         raise InputError(
             "this row holds values, so the header seems to be missing. Add a line that names the columns.",
             path,
@@ -104,14 +106,29 @@ def _find_header(sample: list[Record], path: Path) -> Record:
     return header
 
 
-def _looks_like_data(row: Record, sample: list[Record], how_many: Callable[[Iterable[bool]], bool]) -> bool:
-    """Whether its cells are numbers, or come again in their columns."""
+def _value_signs(row: Record, sample: list[Record]) -> list[str]:
+    """For each filled cell, why it may be a value and not a column's name; empty if nothing says so."""
     below = [r.cells for r in sample if r.first_line > row.first_line and r.cells != row.cells]
-    return how_many(
-        bool(_NUMBER.fullmatch(cell.strip())) or any(cells[i : i + 1] == [cell] for cells in below)
+
+    def sign(cell: str, others: list[str]) -> str:
+        if _NUMBER.fullmatch(cell):
+            return "number"
+        if cell in others:
+            return "repeats"
+        shape = _DIGITS.sub("0", cell)
+        return "shape" if others and all(_DIGITS.sub("0", other) == shape for other in others) else ""
+
+    return [
+        sign(cell.strip(), [text for cells in below for other in cells[i : i + 1] if (text := other.strip())])
         for i, cell in enumerate(row.cells)
         if cell.strip()
-    )
+    ]
+
+
+def _holds_values(row: Record, sample: list[Record]) -> bool:
+    """Years can name columns, so numbers beside a name are not enough."""
+    signs = _value_signs(row, sample)
+    return all(signs) or ("repeats" in signs and 2 * signs.count("") < len(signs))
 
 
 def _body(rows: Iterator[Record], header: Record, path: Path, lines: "array[int]") -> Iterator[list[str]]:

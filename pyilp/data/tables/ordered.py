@@ -79,6 +79,10 @@ class Cells:
     def first_unread(self, values: np.ndarray) -> str:
         return self.texts[int(np.argmin(np.isfinite(values)))]
 
+    def first_in_doubt(self, one: np.ndarray, other: np.ndarray) -> str:
+        """The first cell on which two readings differ."""
+        return self.texts[int(np.argmax((one != other) & ~(np.isnan(one) & np.isnan(other))))]
+
 
 class OrderedColumns:
     """Reads the numbers and dates of one table, whose columns settle each other's notation."""
@@ -144,7 +148,7 @@ class OrderedColumns:
             return cells.numbers[self.mark or "."], self.mark
         mark = _only(cells.marks) or _only(self._marks_shown) or earlier
         if mark is None:
-            text = cells.texts[int(np.argmax(cells.numbers["."] != cells.numbers[","]))]
+            text = cells.first_in_doubt(cells.numbers["."], cells.numbers[","])
             # 1.234 is in doubt only where semicolons hint at decimal commas.
             if "," in text or self.table.delimiter == ";":
                 raise self.table.error(
@@ -164,8 +168,9 @@ class OrderedColumns:
             return parse_dates(cells.texts, None), None
         order = _only(cells.orders) or _only(self._orders_shown) or earlier
         if order is None:
-            differs = parse_dates(cells.texts, DAY_FIRST) != parse_dates(cells.texts, MONTH_FIRST)
-            text = cells.texts[int(np.argmax(differs))]
+            text = cells.first_in_doubt(
+                parse_dates(cells.texts, DAY_FIRST), parse_dates(cells.texts, MONTH_FIRST)
+            )
             raise self.table.error(
                 f"in column {cells.column.name}, {shown(text)} may have the day or the month first. "
                 "Say which, as in --date-format %d/%m/%Y",

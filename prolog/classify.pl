@@ -27,6 +27,7 @@ see_into(Model, Data, done) :-
 %   of the latter.
 
 classify(Model, Limit, Key, Class, Goal, Keys, OnError, Answers) :-
+    drop_enumeration(Model, Goal),
     check_safe(Model, Goal, _),
     findall(Answer,
             ( '$member'(Key, Keys),
@@ -35,9 +36,19 @@ classify(Model, Limit, Key, Class, Goal, Keys, OnError, Answers) :-
             ),
             Answers).
 
+%   The keys are given here, so the clause for unbound ones never applies. The sandbox would refuse it.
+
+drop_enumeration(Model, Goal) :-
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    forall(( clause(Model:Head, Body, Reference),
+             subsumes_term((\+ ground(_), !, (current_predicate(pyilp_example/_) -> _ ; _), _), Body)
+           ),
+           erase(Reference)).
+
 answer(Limit, Goal, Class, Answer) :-
     (   within_limit(Limit, Goal)
-    ->  Answer = class(Class)
+    ->  (   ground(Class) -> Answer = class(Class) ; Answer = broke('it gave no class') )
     ;   Answer = broke('it gave no answer')
     ).
 

@@ -51,6 +51,12 @@ def to_indicator(term: Term) -> Indicator:
     return str(name), arity
 
 
+def protected(indicators: Iterable[Indicator]) -> list[Indicator]:
+    """Those that no program may define."""
+    found = session.ask(f"protected(system,{format_indicators(indicators)})")
+    return list(map(to_indicator, arguments(found)))
+
+
 class Store:
     """Its memory is released by `close`, or when the object is collected."""
 
@@ -103,12 +109,6 @@ class Store:
     def undefined(self, indicators: Iterable[Indicator]) -> list[Indicator]:
         return [
             to_indicator(found) for found in arguments(self.ask("undefined", format_indicators(indicators)))
-        ]
-
-    def protected(self, indicators: Iterable[Indicator]) -> list[Indicator]:
-        """Those that no program may define."""
-        return [
-            to_indicator(found) for found in arguments(self.ask("protected", format_indicators(indicators)))
         ]
 
     def exported(self) -> list[Indicator]:

@@ -17,6 +17,8 @@ from pyilp.language.writing import format_term
 from pyilp.learners.compatibility import check_predicates
 from pyilp.learners.program import DETAILS_LINE, FIRST_LINE, FORMAT_VERSION
 
+_MOST_ARGUMENTS = 100_000
+
 
 @dataclass(frozen=True)
 class ModelFile:
@@ -57,6 +59,12 @@ class ModelFile:
         return classes
 
 
+def _count(value: object) -> int:
+    if not isinstance(value, int) or not 0 <= value <= _MOST_ARGUMENTS:
+        raise ValueError(value)
+    return value
+
+
 def read_model_file(path: StrPath) -> ModelFile:
     text = read_text(path)
     lines = [line.strip() for line in text.replace("\r", "\n").split("\n")]
@@ -75,10 +83,16 @@ def read_model_file(path: StrPath) -> ModelFile:
             next(line for line in lines if line.startswith(DETAILS_LINE)).removeprefix(DETAILS_LINE)
         )
         calls, facts = (
-            [(str(name), int(arity)) for name, arity in details[kind]] for kind in ("calls", "facts")
+            [(str(name), _count(arity)) for name, arity in details[kind]] for kind in ("calls", "facts")
         )
         return ModelFile(
-            str(path), text, str(details["name"]), int(details["keys"]), calls, facts, dict(details["schema"])
+            str(path),
+            text,
+            str(details["name"]),
+            _count(details["keys"]),
+            calls,
+            facts,
+            dict(details["schema"]),
         )
     except (StopIteration, ValueError, KeyError, TypeError):
         raise InputError(

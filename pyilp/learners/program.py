@@ -4,8 +4,9 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from pyilp.data.dataset import EXAMPLE_PREDICATE
+from pyilp.data.dataset import EXAMPLE_PREDICATE, LABEL_PREDICATE
 from pyilp.data.target import CLASS, key_variables
+from pyilp.engine.store import protected
 from pyilp.errors import InputError
 from pyilp.language.goals import without_key
 from pyilp.language.query import independent_parts
@@ -105,8 +106,7 @@ def write_program(
     target, n_keys = vocabulary.target, vocabulary.target.n_keys
     called = called_by(tests)
     used = vocabulary.reached_from(called)
-    if not name or any((name, arity) in {*vocabulary.facts, *vocabulary.rules} for arity in (n_keys + 1, 1)):
-        raise InputError(f"the data has a predicate {name} of its own. Give the learned one another name.")
+    _check_name(name, vocabulary, called)
     facts = [predicate for predicate in used if predicate in vocabulary.facts]
     calls = [predicate for predicate in used if predicate in called]
     details = {"name": name, "keys": n_keys, "calls": calls, "facts": facts, "schema": vocabulary.schema}
@@ -126,6 +126,16 @@ def write_program(
         lines += ["", "% The same, for the facts of one example without its id."]
         lines += clauses(Dialect(vocabulary, bare=True, n_start=n_start))
     return "\n".join([*lines, "", f"{DETAILS_LINE}{json.dumps(details)}"]) + "\n"
+
+
+def _check_name(name: str, vocabulary: Vocabulary, called: Iterable[Indicator]) -> None:
+    n_keys = vocabulary.target.n_keys
+    own = {(name, n_keys + 1), *([(name, 1)] if vocabulary.target.style == "models" else [])}
+    taken = {*vocabulary.facts, *vocabulary.rules, *called}.union(*vocabulary.rules.values())
+    if own & taken:
+        raise InputError(f"the data uses a predicate {name} already. Give the learned one another name.")
+    if name in ("", EXAMPLE_PREDICATE, LABEL_PREDICATE) or protected(own):
+        raise InputError(f"the name {quote_atom(name)} is reserved. Give the learned predicate another name.")
 
 
 def _dynamic(facts: list[Indicator], vocabulary: Vocabulary) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from pyilp.data.dataset import Dataset
 from pyilp.data.target import Target
+from pyilp.engine.store import protected
 from pyilp.language.goals import without_key
 from pyilp.language.refinements import Test
 from pyilp.language.terms import Indicator, Term
@@ -50,7 +51,7 @@ def vocabulary_of(data: Dataset) -> Vocabulary:
         graph = data.store.call_graph() if any(predicate.n_rules for predicate in predicates) else {}
         facts = frozenset(predicate.indicator for predicate in predicates if not predicate.n_rules)
         rules = {p.indicator: graph.get(p.indicator, []) for p in predicates if p.n_rules}
-        built_in = frozenset(data.store.protected(data.target.keyed))
+        built_in = frozenset(protected(data.target.keyed))
         vars(data)["_vocabulary"] = Vocabulary(
             data.name, data.target, data.schema, facts, rules, built_in, frozenset(data.store.exported())
         )

@@ -1,0 +1,89 @@
+"""What `pyilp predict` makes of model files, old, edited and damaged, and of data that does not suit them."""
+
+from pathlib import Path
+
+import pytest
+
+import pyilp
+
+FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
+MODEL, LAMPS = FIXTURES / "model-1.pl", FIXTURES / "model-1-data.pl"
+TEXT = MODEL.read_text(encoding="utf-8")
+ANSWERS = ["bright"] * 3 + ["très doux"] * 3 + ["off"] * 3
+
+
+def test_format_1_still_opens(predict):
+    assert predict(MODEL, LAMPS) == ANSWERS
+    table = predict(FIXTURES / "model-1-table.pl", FIXTURES / "model-1-table.csv")
+    assert table == ["bright"] * 3 + ["dim"] * 3 + ["off"] * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["\ufeff" + TEXT, TEXT.replace("\n", "\r\n"), TEXT.rstrip(), f"% Checked in May.\n{TEXT}\n% The end.\n"],
+    ids=["byte-order mark", "CRLF", "no final newline", "comments around it"],
+)
+def test_a_model_as_an_editor_saves_it(text, write, predict):
+    assert predict(write("model.pl", text), LAMPS) == ANSWERS
+
+
+def test_an_edited_model_is_obeyed(write, predict):
+    assert predict(write("model.pl", TEXT.replace("= off", "= dark")), LAMPS)[-1] == "dark"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (TEXT.replace("format 1", "format 2"), "has format 2, and this pyilp reads format 1. Upgrade"),
+        ("", "no pyilp model"),
+        (LAMPS.read_text(encoding="utf-8"), "The model comes first"),
+        (TEXT[: len(TEXT) // 2], "missing or damaged"),
+        (TEXT[:-20], "missing or damaged"),
+        (TEXT.replace('"keys": 1', '"keys": "one"'), "missing or damaged"),
+        (TEXT.replace('"keys": 1', '"keys": 1e999'), "missing or damaged"),
+        (TEXT.replace('["plugged", 1]', '["plugged", -1]'), "missing or damaged"),
+        (TEXT.replace("= off", "= = off"), "Syntax error"),
+        (TEXT.replace("Class = off", "fail"), "broke on example l7: it gave no answer"),
+        (TEXT.replace("Class = off", "true"), "broke on example l7: it gave no class"),
+        (TEXT.replace("Class = off", "repeat, fail"), "--inference-limit"),
+        (TEXT.replace("Class = off", "halt"), "calls halt"),
+        (TEXT.replace("predicted(", "renamed("), "predicted/2, which is not defined"),
+    ],
+    ids=lambda value: value[:40] if len(value) < 60 else "",
+)
+def test_a_bad_model_is_explained(text, cause, write, run_cli):
+    model = write("model.pl", text)
+    message = run_cli("predict", model, LAMPS, status=2).stderr
+    assert message.startswith(f"error: {model}") and cause in message
+
+
+def test_a_prediction_that_breaks_can_be_left_empty(write, predict):
+    model = write("model.pl", TEXT.replace("Class = off", "throw(fuse)"))
+    assert predict(model, LAMPS, "--on-error", "fail") == [*ANSWERS[:6], "", "", ""]
+
+
+def test_data_that_lacks_some_facts(write, run_cli):
+    result = run_cli("predict", MODEL, write("new.pl", "lamp(n1,?). plugged(n1). lamp(n2,off)."))
+    assert result.stdout == "example,predicted,label\nn1,très doux,\nn2,off,off\n"
+    assert "no facts for bulb/2, watts/2" in result.stderr
+
+
+def test_data_that_lacks_all_the_facts(write, run_cli):
+    other = write("other.pl", "predict(cat(+k,-c)). cat(tom,grey). purrs(tom).")
+    assert "Is it the right data?" in run_cli("predict", MODEL, other, status=2).stderr
+    lamps = pyilp.load(LAMPS)
+    with pytest.raises(pyilp.InputError, match="has none of these"):
+        pyilp.TildeClassifier().fit(lamps.examples, lamps.labels).predict(pyilp.load(other).examples)
+
+
+def test_data_that_lacks_a_rule(eight, write, run_cli, predict, tmp_path):
+    rule, model = "good(K) :- size(K, N), N < 5.", tmp_path / "model.pl"
+    run_cli("learn", eight(rule), "-o", model)
+    new = write("new.pl", "size(n1, 2). size(n2, 9).")
+    assert "calls good/1, which this data does not define" in run_cli("predict", model, new, status=2).stderr
+    assert predict(model, new, "--with", write("rule.pl", rule)) == ["small", "large"]
+
+
+def test_data_with_other_keys(write, run_cli):
+    pairs = write("pairs.pl", "predict(near(+k,+k,-c)). near(a,b,yes). plugged(a).")
+    assert "keys" in run_cli("predict", MODEL, pairs, status=2).stderr

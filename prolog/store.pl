@@ -52,7 +52,7 @@ create_store(Module, Limit, Sandbox, done) :-
 
 destroy_store(Module, done) :-
     forall(noted(Module, companion(Other)), destroy_store(Other, _)),
-    abolish_module_tables(Module),
+    forget_tables(Module),
     forget_globals(Module),
     retractall(noted(Module, _)),
     retractall(store_option(Module, _)),
@@ -62,6 +62,12 @@ destroy_store(Module, done) :-
     garbage_collect_clauses,
     '$destroy_module'(Module),
     garbage_collect_atoms.
+
+%   abolish_module_tables/1 deletes while it walks the index of tables, which then keeps their keys for good.
+
+forget_tables(Module) :-
+    findall(Trie, ( '$tbl_variant_table'(Variants), trie_gen(Variants, Module:_, Trie) ), Tries),
+    forall('$member'(Trie, Tries), '$tbl_destroy_table'(Trie)).
 
 %!  note(+Module, +Note) is det.
 %!  noted(?Module, ?Note) is nondet.
@@ -193,7 +199,7 @@ hide_predicates(Module, Indicators, done) :-
              functor(Head, Name, Arity),
              retractall(Module:Head)
            )),
-    abolish_module_tables(Module).
+    forget_tables(Module).
 
 %!  remove_predicate(+Module, +Indicator, -Done) is det.
 

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,7 +19,7 @@ MAX_FILE_BYTES = 2**29
 _STDOUT = ("/dev/stdout", "/dev/fd/1")
 _ENCODING_ADVICE = "Save the file as UTF-8, or name its encoding with --encoding (such as cp1252 or utf-16)."
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 
 
 def read_text(path: StrPath, encoding: str = "utf-8", *, advice: str = _ENCODING_ADVICE) -> str:
@@ -72,6 +73,8 @@ def atomic_output(path: StrPath) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".pyilp-") as folder:
             scratch = Path(folder, target.name)
             yield scratch
+            if target.is_file():
+                scratch.chmod(stat.S_IMODE(target.stat().st_mode))
             scratch.replace(target)
     except OSError as error:
         raise PyilpError(f"{path}: cannot write: {error.strerror}. Nothing was changed.") from None

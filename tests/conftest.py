@@ -81,12 +81,12 @@ def eight(write):
 def run_python(tmp_path):
     """run_python(code, *arguments) runs a script in a new process, in the test's folder."""
 
-    def run(code, *arguments, **options):
+    def run(code, *arguments, timeout=300, **options):
         script = tmp_path / "script.py"
         script.write_text(textwrap.dedent(code), encoding="utf-8")
         command = [sys.executable, str(script), *map(str, arguments)]
         return subprocess.run(
-            command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=300, **options
+            command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=timeout, **options
         )
 
     return run

@@ -4,7 +4,14 @@ from typing import Any
 import click
 
 from pyilp.cli.data import load_data
-from pyilp.cli.options import data_argument, jobs_option, json_option, reading_options, seed_option
+from pyilp.cli.options import (
+    OUTPUT_FILE,
+    data_argument,
+    jobs_option,
+    json_option,
+    reading_options,
+    seed_option,
+)
 from pyilp.files import check_outputs, write_text
 
 
@@ -21,9 +28,9 @@ from pyilp.files import check_outputs, write_text
 @click.option("--learner", default="tilde", show_default=True, metavar="L", help="tilde, rules or forest.")
 @click.option("--relabel", is_flag=True, help="Learn from the suspects too, with their suggested labels.")
 @click.option("--decisions", metavar="FILE", help="Labels that you have checked: example,action,label.")
-@click.option("-o", "--output", metavar="FILE", help="Write a CSV row per example, most suspicious first.")
-@click.option("--model", metavar="FILE", help="Write the model as a Prolog program.")
-@click.option("--report", metavar="FILE", help="Write an HTML page on which to review the suspects.")
+@click.option("-o", "--output", type=OUTPUT_FILE, help="Write a CSV row per example, most suspicious first.")
+@click.option("--model", type=OUTPUT_FILE, help="Write the model as a Prolog program.")
+@click.option("--report", type=OUTPUT_FILE, help="Write an HTML page on which to review the suspects.")
 @json_option
 @seed_option
 @jobs_option()

@@ -2,7 +2,7 @@
 
 import click
 
-from pyilp.cli.options import seed_option
+from pyilp.cli.options import OUTPUT_FILE, seed_option
 from pyilp.data.bongard import CONCEPTS, MAX_DRAWINGS, generate_bongard
 from pyilp.errors import warn
 from pyilp.files import check_outputs, write_text
@@ -39,8 +39,8 @@ def _as_fraction(ctx: click.Context, parameter: click.Parameter, text: str) -> f
     help="What labels mean.",
 )
 @seed_option
-@click.option("-o", "--output", metavar="FILE", help="The knowledge base to write.  [default: stdout]")
-@click.option("--flipped", metavar="FILE", help="Write the ids of the flipped examples here, one a line.")
+@click.option("-o", "--output", type=OUTPUT_FILE, help="The knowledge base to write.  [default: stdout]")
+@click.option("--flipped", type=OUTPUT_FILE, help="Write the ids of the flipped examples here, one a line.")
 def command(
     kind: str, n: int, noise: float, concept: str, seed: int, output: str | None, flipped: str | None
 ) -> None:

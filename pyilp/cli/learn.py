@@ -4,7 +4,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pyilp.cli.data import load_data
-from pyilp.cli.options import data_argument, jobs_option, json_option, reading_options, seed_option
+from pyilp.cli.options import (
+    OUTPUT_FILE,
+    data_argument,
+    jobs_option,
+    json_option,
+    reading_options,
+    seed_option,
+)
 from pyilp.files import check_outputs, write_text
 from pyilp.progress import progress
 
@@ -26,11 +33,11 @@ if TYPE_CHECKING:
     "--relabel", is_flag=True, help="Correct the labels that the filter flags, instead of dropping them."
 )
 @click.option("--learner", default="tilde", show_default=True, metavar="L", help="tilde, rules or forest.")
-@click.option("-o", "--output", metavar="FILE", help="Write the model as a Prolog program.")
+@click.option("-o", "--output", type=OUTPUT_FILE, help="Write the model as a Prolog program.")
 @click.option(
     "--name", default="predicted", show_default=True, help="The predicate that the program defines."
 )
-@click.option("--graphviz", metavar="FILE", help="Write the tree in the DOT language.")
+@click.option("--graphviz", type=OUTPUT_FILE, help="Write the tree in the DOT language.")
 @click.option("--heuristic", type=click.Choice(["gainratio", "gain"]), help="How Tilde scores a test.")
 @click.option(
     "--minimal-cases", type=click.IntRange(min=1), metavar="N", help="Examples that each branch needs."

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 import warnings
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -88,4 +89,7 @@ def main() -> None:
     try:
         cli(prog_name="pyilp")
     finally:
+        # Python's own last flush would repeat the error of a full disk.
+        with suppress(OSError):
+            sys.stdout.close()
         gc.freeze()

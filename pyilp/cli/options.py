@@ -10,6 +10,8 @@ from pyilp.engine.limits import INFERENCE_LIMIT
 
 Command = Callable[..., Any]
 
+OUTPUT_FILE = click.Path(dir_okay=False, readable=False)
+
 
 def _table_option(flag: str, keyword: str, metavar: str, text: str) -> Callable[[Command], Command]:
     return click.option(flag, keyword, multiple=True, metavar=metavar, help=f"{text} Can be repeated.")

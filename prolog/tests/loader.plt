@@ -1,0 +1,42 @@
+:- use_module(library(plunit)).
+:- use_module('../store').
+:- use_module('../loader').
+
+%   In place of Python, which reads the files.
+
+:- dynamic text/1.
+
+pyilp_python:source_text(_, _, "file(task, task)", Text) :-
+    text(Text).
+
+:- begin_tests(loader).
+
+loaded(Text, Role, Module) :-
+    gensym(loader_test_, Module),
+    create_store(Module, 100000, false, _),
+    declarable([rmode/1], [modeh/2], _),
+    setup_call_cleanup(assertz(user:text(Text), Reference), load_source(Module, task, Role, _), erase(Reference)).
+
+test(declarations_are_noted_with_their_lines, Found == [2-rmode(p), 3-modeh(1, q)]) :-
+    loaded("p.\nrmode(p).\n:- modeh(1, q).", mixed, Module),
+    findall(Line-Term, noted(Module, declaration(_, _, task, Line, Term)), Found).
+
+test(data_holds_no_declarations, fail) :-
+    loaded("rmode(p).", data, Module),
+    noted(Module, declaration(_, _, _, _, _)).
+
+test(examples_stay_out_of_the_background, Found == [pos-f(a), neg-f(b)]) :-
+    loaded("f(a).\n:- begin_in_neg.\nf(b).", pos, Module),
+    \+ own_predicate(Module, f/1),
+    findall(Class-Fact, noted(Module, example(Class, Fact, _, _)), Found).
+
+test(a_syntax_error_has_a_place, throws(pyilp_refusal(_, task, 2))) :-
+    loaded("p(1).\np(x y).", data, _).
+
+test(an_open_model_is_refused_where_it_begins, throws(pyilp_refusal(_, task, 2))) :-
+    loaded("p.\nbegin(model(a)).\nq.\nr.", mixed, _).
+
+test(an_end_must_match_its_begin, throws(pyilp_refusal(_, task, 2))) :-
+    loaded("begin(model(a)).\nend(model(b)).", mixed, _).
+
+:- end_tests(loader).

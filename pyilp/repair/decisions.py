@@ -16,6 +16,7 @@ from pyilp.repair.spelling import Names, folded
 
 _COLUMNS = ("example", "action", "label", "suggested", "flagged", "decision")
 _ROWS_ABOVE_HEADER = 20
+_LONGEST_QUOTE = 80
 _FLAGS = {
     **dict.fromkeys(("true", "t", "yes", "y", "x", "1", "1.0"), True),
     **dict.fromkeys(("false", "f", "no", "n", "", "0", "0.0"), False),
@@ -128,12 +129,12 @@ class _Reader:
         """Empty for an undecided row. An action that a person has added to an audit's row overrides its flag."""
         action = folded(row.get("action", ""))
         if action not in ("keep", "drop", "relabel", ""):
-            raise self._error(f"the action is {row['action']!r}. Write keep, drop or relabel.")
+            raise self._error(f"the action is {_quoted(row['action'])}. Write keep, drop or relabel.")
         if action:
             return action
         flagged = _FLAGS.get(folded(row.get("flagged", "")))
         if flagged is None:
-            raise self._error(f"flagged is {row['flagged']!r}. Write true or false.")
+            raise self._error(f"flagged is {_quoted(row['flagged'])}. Write true or false.")
         return "" if not flagged else "relabel" if self._relabel else "drop"
 
     def _examples(self, cell: str, missing_ok: bool) -> list[int]:
@@ -142,7 +143,9 @@ class _Reader:
             raise self._error("this row names no example. Fill in its id, or remove the row.")
         names = self._example_names.meant_by(cell)
         if len(names) > 1:
-            raise self._error(f"the example {cell!r} could be {_either(names)}. Spell it as the data does.")
+            raise self._error(
+                f"the example {_quoted(cell)} could be {_either(names)}. Spell it as the data does."
+            )
         if names and self._positions[names[0]]:
             for other in self._example_names.shortened_to(names[0])[:1]:
                 message = (
@@ -155,7 +158,9 @@ class _Reader:
         if missing_ok:
             self._absent.append(cell)
             return []
-        problem = f"the example {cell!r} has no label" if names else f"there is no example {cell!r}"
+        problem = (
+            f"the example {_quoted(cell)} has no label" if names else f"there is no example {_quoted(cell)}"
+        )
         raise self._error(
             f"{problem} in {self._data.place}. Use the data that was audited, or remove the row."
         )
@@ -164,7 +169,7 @@ class _Reader:
         names = self._class_names.meant_by(cell)
         if len(names) != 1:
             choices = _either(names or list(self._classes))
-            raise self._error(f"the label {cell!r} is not one of the data's. Write {choices}.")
+            raise self._error(f"the label {_quoted(cell)} is not one of the data's. Write {choices}.")
         return self._classes[names[0]]
 
     def _labelled(self, positions: list[int], cell: str) -> list[int]:
@@ -197,6 +202,11 @@ class _Reader:
         if earlier != label:
             name = self._data.ids[position]
             raise self._error(f"line {line} decides otherwise on the example {name}. Remove one of the two.")
+
+
+def _quoted(cell: str) -> str:
+    """A stray quote can make one cell of many rows."""
+    return repr(cell if len(cell) <= _LONGEST_QUOTE else f"{cell[:_LONGEST_QUOTE]}…")
 
 
 def _either(names: list[str]) -> str:

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from pyilp.files import unguard_cell
 
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,4})?")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,4})?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.' ]\d{3})+")
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(.*)'|'(.*)""", re.DOTALL)
 

@@ -48,6 +48,8 @@ recover(Ball, Catcher, Recovery) :-
 unstoppable(inference_limit_exceeded).
 unstoppable(pyilp_interrupt).
 unstoppable(pyilp_halt(_)).
+% A fault inside a file that is being loaded. To catch it would drop the rest of that file.
+unstoppable(pyilp_refusal(_, File, _)) :- File \== ''.
 
 nb_setval(Name, Value) :- global_key(Name, Key), system:nb_setval(Key, Value).
 nb_getval(Name, Value) :- global_key(Name, Key), system:nb_getval(Key, Value).

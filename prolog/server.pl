@@ -36,17 +36,19 @@ start :-
 %   bulk(Numbers, Term) has Numbers written to Bulk, which Python reads without parsing terms.
 
 serve(Ticket, Request, Reply, Bulk) :-
-    catch(answer(Ticket, Request, Reply, Bulk), Error, true),
+    % No signal is handled during the cleanup, so a repeated interrupt cannot reach the next request.
+    catch(setup_call_cleanup(nb_setval(pyilp_ticket, Ticket),
+                             once(answer(Request, Reply, Bulk)),
+                             nb_setval(pyilp_ticket, none)),
+          Error, true),
     (   var(Error)
     ->  true
-    ;   nb_setval(pyilp_ticket, none),
-        failure(Error, Failure),
+    ;   failure(Error, Failure),
         canonical(Failure, Reply),
         Bulk = ""
     ).
 
-answer(Ticket, Request, Reply, Bulk) :-
-    nb_setval(pyilp_ticket, Ticket),
+answer(Request, Reply, Bulk) :-
     term_string(Goal, Request, [module(pyilp_server)]),
     (   call(Goal, Answer)
     ->  true
@@ -60,8 +62,7 @@ answer(Ticket, Request, Reply, Bulk) :-
     ;   Term = Answer,
         Bulk = ""
     ),
-    canonical(ok(Term), Reply),
-    nb_setval(pyilp_ticket, none).
+    canonical(ok(Term), Reply).
 
 canonical(Term, Text) :-
     format(string(Text), "~W", [Term, [quoted(true), ignore_ops(true), character_escapes(true)]]).

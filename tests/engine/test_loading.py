@@ -42,6 +42,10 @@ def test_an_error_in_a_loaded_file_names_that_file(directive, eight, write):
         pyilp.load(eight(f"{GOOD}\n:- {directive}."))
 
 
+def test_a_missing_file_can_be_optional(eight):
+    assert len(pyilp.load(eight(f":- catch(consult(local), _, true).\n{GOOD}"))) == 8
+
+
 def test_interleaved_and_repeated_clauses_keep_their_order(eight):
     data = pyilp.load(eight(f"a(3). b(1). a(1). {GOOD} a(3). a(X) :- b(X). b(2). a(0)."))
     assert data.store.solutions("X", "a(X)") == (3, 1, 3, 1, 2, 0)

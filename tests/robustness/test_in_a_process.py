@@ -72,6 +72,27 @@ def test_ctrl_c_ends_endless_work_and_the_next_call_works(work, loop, caller, wr
     assert (done.stdout.split(), done.stderr, done.returncode) == (["interrupted", "1"], "", 0)
 
 
+def test_interrupts_that_pile_up_spare_the_next_call(run_python):
+    """While one long built-in runs, the engine is told again and again to stop."""
+    done = run_python(
+        """
+        import os, signal, threading
+        from pyilp.engine import session
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        session.ask("=(ready)")
+        for _ in range(4):
+            try:
+                threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
+                session.ask("findall(x, (repeat, _ is 7 ** 20000000, fail))")
+            except KeyboardInterrupt:
+                print(session.ask("=(ready)"))
+        """,
+        timeout=90,
+    )
+    assert (done.stdout.split(), done.stderr) == (["ready"] * 4, "")
+
+
 def test_threads_load_and_fit_at_once(eight, examples_dir):
     paths = [
         examples_dir / "dishes.pl",

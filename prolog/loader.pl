@@ -77,7 +77,11 @@ load_source(Module, Spec, Role, done) :-
     pyilp_python:source_text(Name, Parent, Reply, Text),
     term_string(Found, Reply),
     (   Found = file(File, Absolute)
-    ->  setup_call_cleanup(open_source(Module, File, Absolute, Text, In, Old),
+    ->  open_string(Text, In),
+        % The stream has a copy. While a large text stays on the stack, the stack grows to many times its size.
+        garbage_collect,
+        trim_stacks,
+        setup_call_cleanup(open_source(Module, File, Absolute, In, Old),
                            read_source(In, source(Module, File, Role)),
                            close_source(In, Old, Parent))
     ;   Found = refused(Message, File, Line)
@@ -85,8 +89,7 @@ load_source(Module, Spec, Role, done) :-
     ;   true
     ).
 
-open_source(Module, File, Absolute, Text, In, Old) :-
-    open_string(Text, In),
+open_source(Module, File, Absolute, In, Old) :-
     set_stream(In, file_name(Absolute)),
     nb_setval(pyilp_file, File),
     '$set_source_module'(Old, Module).

@@ -23,10 +23,13 @@ def filter_name(name: str) -> str:
 def named_filter(
     name: str, learner: Any, *, seed: int = 0, action: str = "drop", n_jobs: int | None = None
 ) -> Any:
-    """Return the unfitted filter that `--filter NAME` stands for, or None for "none"."""
+    """Return the unfitted filter that `--filter NAME` stands for, or None for "none". auto has its own learners."""
     if filter_name(name) == NO_FILTER:
         return None
+    if filter_name(name) == AUTO:
+        from pyilp.auditing.auto import AutoFilter
+
+        return AutoFilter(random_state=seed, action=action, n_jobs=n_jobs)
     from pyilp.filters import make_filter
 
-    name = "IM(6)" if filter_name(name) == AUTO else name  # until the blend lands
     return make_filter(name, learner, random_state=seed, action=action, n_jobs=n_jobs)

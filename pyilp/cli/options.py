@@ -67,9 +67,10 @@ def reading_options(command: Command) -> Command:
         reading = {name: arguments.pop(name) for name in _READING}
         return command(reading=reading, **arguments)
 
+    decorated: Command = gathered
     for option in reversed(_READING.values()):
-        gathered = option(gathered)
-    return gathered
+        decorated = option(decorated)
+    return decorated
 
 
 def _nonzero(ctx: click.Context, parameter: click.Parameter, jobs: int) -> int:

@@ -4,10 +4,10 @@ import atexit
 import ctypes
 import os
 import sys
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
-import pyilp.prolog
 from pyilp.engine.session import SourceFinder
 from pyilp.errors import PyilpError
 from pyilp.language.writing import quote_atom
@@ -64,7 +64,7 @@ class Prolog:
             *(ctypes.c_char_p, ctypes.c_char_p, ctypes.c_int, ctypes.c_void_p, ctypes.c_int),
         )
         register(b"pyilp_python", b"source_text", 4, self._callback, 0)
-        server = quote_atom(str(Path(pyilp.prolog.__file__).with_name("server.pl")))
+        server = quote_atom(str(resources.files("pyilp.prolog") / "server.pl"))
         if not self._run(f"use_module({server}, []), pyilp_server:start"):
             raise PyilpError(f"SWI-Prolog could not load pyilp's own Prolog files. {_HOW_TO_INSTALL}")
         self._serve = core.PL_predicate("serve", 4, "pyilp_server")

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pyilp.coverage.bitsets import Positions
 from pyilp.learners.scoring import Floats
 
-ANOTHER_RULE = 0.7
+ANOTHER_RULE = 1.5
 """The prior odds of a list against one that is a rule shorter."""
 
 _SPARE_SLOTS = 6
@@ -22,10 +22,12 @@ _FINAL_SWEEPS = 8
 _FIRST_EXAMPLES = 8
 """At the first stage the labels weigh as much as this many."""
 
-# Noise as a share of the rate at which labels would say nothing, with a prior that falls to zero there.
+# Noise as a share of the rate at which labels would say nothing, with a prior that falls steeply to zero there.
+# Under a flat one, "no rules and nearly half noise" outweighs the true rules from about 35 % noise on.
 _LOGITS = np.linspace(-11, 5, 160)
 _SHARES = 1 / (1 + np.exp(-_LOGITS))
-_SHARE_PRIOR = _SHARES * (1 - _SHARES) ** 2 / (_SHARES * (1 - _SHARES) ** 2).sum()
+_SHARE_PRIOR = _SHARES * (1 - _SHARES) ** 7
+_SHARE_PRIOR /= _SHARE_PRIOR.sum()
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,7 @@ class _Chains:
             right * self._log_right + (self._total - right) * self._log_wrong
         )
 
-    def _draw(self, logits: Floats) -> Positions:
+    def _draw(self, logits: NDArray[np.floating]) -> Positions:
         """A column for each row. The floor keeps the exponentials out of the slow range near zero."""
         ends = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -60)).cumsum(axis=1)
         marks = self._rng.random((len(ends), 1)).astype(ends.dtype) * ends[:, -1:]

@@ -1,6 +1,7 @@
 """From labelled examples to a posterior over rule lists, and to the one list that stands for it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -69,7 +70,7 @@ def find_rules(
     patterns, priors, merits = _list_patterns(frame, sample, totals, budget)
     if not patterns:
         return Posterior(
-            constant, [()], np.zeros((1, 1), np.intp), totals.argmax()[None, None], 0.0, 0.0, 0.0
+            constant, [()], np.zeros((1, 1), np.intp), np.full((1, 1), totals.argmax()), 0.0, 0.0, 0.0
         )
 
     positions = np.unique(positions if weights is None else positions[weights > 0])
@@ -78,12 +79,12 @@ def find_rules(
     affordable = products / (per_product * min(len(positions), 1000) * _FEWEST_CHAINS)
     chosen = _shortlist(priors, merits, int(max(_FEWEST_CANDIDATES, min(budget * _CANDIDATES, affordable))))
     covers, group_of = _groups(
-        np.stack([to_matrix([patterns[n].cover], frame.width)[0, positions] for n in chosen])
+        np.stack([to_matrix([patterns[n].cover], frame.width)[0, positions] for n in chosen.tolist()])
     )
     counts = np.zeros((covers.shape[1], n_classes))
     np.add.at(counts, group_of, sample.weights(positions).T)
     n_chains = min(n_chains, max(_FEWEST_CHAINS, int(products / (per_product * covers.size))))
-    lists = sample_lists(covers, priors[chosen], counts, n_chains, rng)
+    lists = sample_lists(covers, _flattened(priors)[chosen], counts, n_chains, rng)
 
     paths = [*(patterns[number].path for number in chosen), ()]
     covers = np.vstack([covers, np.ones(len(counts), dtype=np.bool_)])
@@ -134,7 +135,13 @@ def _list_patterns(
     return patterns, priors, np.array([merit(each) + whole * (each in on_paths) for each in patterns])
 
 
-def _cost(counts: "list[float] | tuple[float, ...]") -> float:
+def _flattened(priors: Floats) -> Floats:
+    """A concept's rules are longer than random ones, so part of the prior moves from short to long."""
+    roots = np.sqrt(priors)
+    return roots * priors.sum() / roots.sum()
+
+
+def _cost(counts: Sequence[float]) -> float:
     """The nats that it takes to name the classes of these examples."""
     total = sum(counts)
     return sum([count * math.log(total / count) for count in counts if count > 1e-9])

@@ -125,7 +125,7 @@ class PlainSample:
 class WeightedSample:
     def __init__(self, matrix: Floats):
         self._matrix = matrix
-        self.examples = from_mask(matrix.any(axis=0))
+        self.examples = from_mask(matrix.sum(axis=0) > 0)
 
     def counts(self, examples: int) -> Counts:
         return tuple(self._matrix[:, to_mask(examples, self._matrix.shape[1])].sum(axis=1).tolist())

@@ -91,7 +91,7 @@ class _TableWords:
                 yield from self._aggregate(parts[0], conjuncts(parts[1]), parts[2])
             elif predicate[0] in _SIGNS and parts[0] in self.captions and isinstance(parts[1], int | float):
                 bound = date_text(parts[1]) if parts[0] in self.dates else value_text(parts[1])
-                yield f"{self.captions[parts[0]]} {_SIGNS[predicate[0]]} {bound}"  # type: ignore[index]
+                yield f"{self.captions[parts[0]]} {_SIGNS[predicate[0]]} {bound}"
             else:
                 yield _prolog(literal, self._names)
 

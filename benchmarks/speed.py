@@ -110,7 +110,16 @@ def filtering() -> None:
     ours, plain = (from_cold(BONGARD, majority(each), 3) for each in (pyilp.TildeClassifier(), PlainTilde()))
     report("IM(10) from cold", ours, plain)
     one_fit = from_cold(BONGARD, lambda data, seed: PlainTilde().fit(data.examples, noisy(data, seed)), 9)
-    print(f"pyilp.audit from cold: as long as {from_cold(BONGARD, audit, 3) / one_fit:.1f} plain fits")
+    clean_fit = from_cold(BONGARD, lambda data, seed: PlainTilde().fit(data.examples, data.labels), 9)
+    command = [sys.executable, "-m", "pyilp", "audit", BONGARD]
+    whole = statistics.median(
+        seconds(lambda: subprocess.run(command, check=True, capture_output=True)) for _ in range(5)
+    )
+    for what, took in (("pyilp.audit from cold", from_cold(BONGARD, audit, 3)), ("pyilp audit", whole)):
+        print(
+            f"{what}: {took:.2f} s, as long as {took / one_fit:.1f} plain fits at {NOISE:.0%} noise, "
+            f"or {took / clean_fit:.0f} on clean labels"
+        )
 
 
 def studies() -> None:

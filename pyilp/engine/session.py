@@ -7,6 +7,7 @@ import itertools
 import os
 import queue
 import re
+import signal
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -77,7 +78,16 @@ class _Session:
 
     def _abandon(self, request: _Request) -> None:
         request.abandoned = True
-        # A catch-all in the user's rules can swallow an interrupt, so it is sent again for a while.
+        # A thread that calls Prolog is left with a freed signal stack, so that the next signal to reach it
+        # would corrupt the heap. Hence a thread that takes no signals and is used once.
+        messenger = threading.Thread(target=self._interrupt, args=[request], daemon=True)
+        messenger.start()
+        messenger.join()
+
+    def _interrupt(self, request: _Request) -> None:
+        if hasattr(signal, "pthread_sigmask"):
+            signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+        # A catch-all in a library can swallow an interrupt, so it is sent again for a while.
         for _ in range(50):
             if request.outcome is not None or self._prolog is None:
                 return

@@ -93,6 +93,30 @@ def test_interrupts_that_pile_up_spare_the_next_call(run_python):
     assert (done.stdout.split(), done.stderr) == (["ready"] * 4, "")
 
 
+def test_an_interrupt_leaves_the_callers_signal_stack_alone(run_python):
+    done = run_python(
+        """
+        import ctypes, os, signal, threading
+        from pyilp.engine import session
+
+        def signal_stack():
+            stack = ctypes.create_string_buffer(64)
+            assert ctypes.CDLL(None).sigaltstack(None, stack) == 0
+            return stack.raw
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        session.ask("=(ready)")
+        before = signal_stack()
+        try:
+            threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
+            session.ask("findall(x, (repeat, fail))")
+        except KeyboardInterrupt:
+            print(signal_stack() == before)
+        """
+    )
+    assert done.stdout == "True\n"
+
+
 def test_threads_load_and_fit_at_once(eight, examples_dir):
     paths = [
         examples_dir / "dishes.pl",

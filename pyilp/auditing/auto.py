@@ -58,9 +58,8 @@ class _ExactRules(RuleSetClassifier):
     def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         super().fit(X, y, sample_weight)
         # Dividing the posterior by the likelihood of an example's own label leaves that label out.
-        own = self.classes_ == np.asarray(y)[:, None]
-        rate = max(self.noise_rate_, 1e-9)
-        left_out = self.posterior_proba(X) / np.where(own, 1 - rate, rate / (len(self.classes_) - 1))
+        likelihoods = self._posterior.noise.T[self.classes_.searchsorted(np.asarray(y))]
+        left_out = self.posterior_proba(X) / np.maximum(likelihoods, 1e-9)
         self.oob_decision_function_ = left_out / left_out.sum(axis=1, keepdims=True)
         self.log_credence_ = _SEARCH_CHARGE * math.log(max(self.searched_share_, 1e-9))
         return self

@@ -1,7 +1,7 @@
 """Samples decision lists from their posterior, by annealed Gibbs sampling with resampling.
 
 The model: a short list of rules gives each example its true class, and each label is then swapped for another
-class at one unknown rate. Examples that no rule tells apart form a group, and only their counts are used.
+class at one unknown rate, or as a given matrix says. Examples that no rule tells apart form a group, and only their counts are used.
 """
 
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ _STAGES = 24
 _FINAL_SWEEPS = 8
 _FIRST_EXAMPLES = 8
 """At the first stage the labels weigh as much as this many."""
+
+_NATS_PER_UNIT = 1 / 16
 
 # Noise as a share of the rate at which labels would say nothing, with a prior that falls steeply to zero there.
 # Under a flat one, "no rules and nearly half noise" outweighs the true rules from about 35 % noise on.
@@ -42,8 +44,8 @@ class Lists:
     """The class of each group."""
     log_evidence: float
     """The log probability of the labels under the model."""
-    noise_rate: float
-    """Its posterior mean."""
+    noise: Floats
+    """The chance of each label (columns) for each true class (rows)."""
 
 
 def count_slots(n_classes: int) -> int:
@@ -52,10 +54,15 @@ def count_slots(n_classes: int) -> int:
 
 
 def sample_lists(
-    covers: NDArray[np.bool_], priors: Floats, counts: Floats, n_chains: int, rng: np.random.Generator
+    covers: NDArray[np.bool_],
+    priors: Floats,
+    counts: Floats,
+    n_chains: int,
+    rng: np.random.Generator,
+    noise: Floats | None = None,
 ) -> Lists:
     """`covers` has a row per rule and a column per group, and `counts` a row per group and a column per class."""
-    chains = _Chains(covers, priors, counts, n_chains, rng)
+    chains = _Chains(covers, priors, counts, n_chains, rng, noise)
     heats = np.geomspace(min(1, _FIRST_EXAMPLES / counts.sum()), 1, _STAGES).tolist()
     log_evidence, kept = 0.0, []
     for before, heat in zip([0.0, *heats], heats, strict=False):
@@ -65,14 +72,21 @@ def sample_lists(
         chains.sweep(1.0)
         kept.append((chains.rules.copy(), chains.classes.copy(), chains.predicted))
     rules, classes, predicted = map(np.concatenate, zip(*kept, strict=True))
-    return Lists(
-        np.where(rules == len(covers), -1, rules), classes, predicted, log_evidence, chains.noise_rate()
-    )
+    if noise is None:
+        n_classes, rate = counts.shape[1], chains.noise_rate()
+        noise = np.where(np.eye(n_classes), 1 - rate, rate / (n_classes - 1))
+    return Lists(np.where(rules == len(covers), -1, rules), classes, predicted, log_evidence, noise)
 
 
 class _Chains:
     def __init__(
-        self, covers: NDArray[np.bool_], priors: Floats, counts: Floats, n: int, rng: np.random.Generator
+        self,
+        covers: NDArray[np.bool_],
+        priors: Floats,
+        counts: Floats,
+        n: int,
+        rng: np.random.Generator,
+        noise: Floats | None,
     ):
         n_groups, n_classes = counts.shape
         self._rng, self._counts, self._empty = rng, counts.astype(np.float32), len(covers)
@@ -83,6 +97,11 @@ class _Chains:
         self._total = float(counts.sum())
         rates = _SHARES * (n_classes - 1) / n_classes
         self._log_right, self._log_wrong = np.log1p(-rates), np.log(rates / (n_classes - 1))
+        self._log_rate_prior = np.log(_SHARE_PRIOR)
+        if noise is not None:
+            # A group's "count" for a class becomes its log likelihood, in whole units, at a single fixed rate.
+            self._counts = (counts @ np.round(np.log(noise).T / _NATS_PER_UNIT)).astype(np.float32)
+            self._log_right, self._log_wrong, self._log_rate_prior = np.array([[_NATS_PER_UNIT], [0], [0]])
 
         self.rules = np.full((n, count_slots(n_classes)), self._empty)
         self.classes = rng.integers(n_classes, size=(n, self.rules.shape[1] + 1))
@@ -148,7 +167,7 @@ class _Chains:
         right = self._counts[np.arange(len(self._counts)), self.predicted].sum(axis=1, dtype=np.float64)[
             :, None
         ]
-        return np.log(_SHARE_PRIOR) + heat * (
+        return self._log_rate_prior + heat * (
             right * self._log_right + (self._total - right) * self._log_wrong
         )
 

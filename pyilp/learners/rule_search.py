@@ -26,6 +26,8 @@ _PRODUCTS_PER_SWEEP = 1_500_000
 
 _FEWEST_CHAINS, _FEWEST_CANDIDATES = 4, 100
 _SEED_TREE_DEPTH = 10
+_PRICE_OF_RATES = 4.0
+"""The nats that uneven noise must gain, beyond one for each of its rates."""
 _PRICE_OF_TEST = 0.25
 """In the list that stands for the posterior, a test must spare this many expected errors."""
 
@@ -38,6 +40,8 @@ class Posterior:
     rules: Positions
     """A row per sampled list: numbers of `paths`, padded with -1."""
     classes: Positions
+    noise: Floats
+    """The chance of each label (columns) for each true class (rows)."""
     noise_rate: float
     log_bayes_factor: float
     """For rules and noise, against labels that are drawn without regard to the examples."""
@@ -70,7 +74,14 @@ def find_rules(
     patterns, priors, merits = _list_patterns(frame, sample, totals, budget)
     if not patterns:
         return Posterior(
-            constant, [()], np.zeros((1, 1), np.intp), np.full((1, 1), totals.argmax()), 0.0, 0.0, 0.0
+            constant,
+            [()],
+            np.zeros((1, 1), np.intp),
+            np.full((1, 1), totals.argmax()),
+            np.eye(n_classes),
+            0.0,
+            0.0,
+            0.0,
         )
 
     positions = np.unique(positions if weights is None else positions[weights > 0])
@@ -85,6 +96,8 @@ def find_rules(
     np.add.at(counts, group_of, sample.weights(positions).T)
     n_chains = min(n_chains, max(_FEWEST_CHAINS, int(products / (per_product * covers.size))))
     lists = sample_lists(covers, _flattened(priors)[chosen], counts, n_chains, rng)
+    if (uneven := _uneven_noise(_confusion(lists, counts))) is not None:
+        lists = sample_lists(covers, _flattened(priors)[chosen], counts, n_chains, rng, uneven)
 
     paths = [*(patterns[number].path for number in chosen), ()]
     covers = np.vstack([covers, np.ones(len(counts), dtype=np.bool_)])
@@ -96,7 +109,8 @@ def find_rules(
         paths=[paths[rule] for rule in used],
         rules=np.where(rules < 0, -1, used.searchsorted(rules)),
         classes=lists.classes,
-        noise_rate=lists.noise_rate,
+        noise=lists.noise,
+        noise_rate=float(1 - _confusion(lists, counts).trace() / counts.sum()),
         log_bayes_factor=lists.log_evidence - _log_evidence_of_chance(totals),
         searched_share=float(priors.sum()),
     )
@@ -135,6 +149,27 @@ def _list_patterns(
     return patterns, priors, np.array([merit(each) + whole * (each in on_paths) for each in patterns])
 
 
+def _belief(lists: Lists, n_classes: int) -> Floats:
+    """For each group, the share of the lists that give it each class."""
+    return np.stack([(lists.predicted == code).mean(axis=0) for code in range(n_classes)], axis=1)
+
+
+def _confusion(lists: Lists, counts: Floats) -> Floats:
+    """The expected examples of each true class (rows) with each label."""
+    return _belief(lists, counts.shape[1]).T @ counts
+
+
+def _uneven_noise(confusion: Floats) -> Floats | None:
+    """The noise matrix, if a rate for each kind of error fits clearly better than one rate for all."""
+    n_classes, right = len(confusion), np.eye(len(confusion), dtype=np.bool_)
+    rate = (confusion[~right].sum() + 0.5) / (confusion.sum() + 1)
+    even = np.where(right, 1 - rate, rate / (n_classes - 1))
+    smoothed = confusion + n_classes * even
+    uneven = smoothed / smoothed.sum(axis=1, keepdims=True)
+    gain = (confusion * np.log(uneven / even)).sum()
+    return uneven if gain > _PRICE_OF_RATES + n_classes * (n_classes - 1) else None
+
+
 def _flattened(priors: Floats) -> Floats:
     """A concept's rules are longer than random ones, so part of the prior moves from short to long."""
     roots = np.sqrt(priors)
@@ -171,9 +206,7 @@ def _decided(covers: NDArray[np.bool_], counts: Floats) -> Floats:
 def _representative(lists: Lists, covers: NDArray[np.bool_], lengths: Positions, counts: Floats) -> list[int]:
     """The sampled list that agrees best with all the others, without the rules that it can do without."""
     groups = np.arange(len(counts))
-    belief = np.zeros(counts.shape)
-    for predicted in lists.predicted:
-        belief[groups, predicted] += counts.sum(axis=1) / len(lists.predicted)
+    belief = _belief(lists, counts.shape[1]) * counts.sum(axis=1, keepdims=True)
     sizes = np.where(lists.rules >= 0, lengths[lists.rules], 0).sum(axis=1)
     first = int((belief[groups, lists.predicted].sum(axis=1) - _PRICE_OF_TEST * sizes).argmax())
 

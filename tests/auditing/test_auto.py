@@ -1,0 +1,139 @@
+import csv
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import average_precision_score
+
+import pyilp
+from pyilp.auditing.naming import named_filter
+from pyilp.data.bongard import generate_bongard
+from pyilp.data.loading import load_text
+from pyilp.evaluation import flip_labels, study
+
+
+def drawings(n=400, **settings):
+    made = generate_bongard(n, **settings)
+    data = load_text(made.text, "drawings")
+    return data, np.isin(data.examples.ids, made.flipped)
+
+
+def auto(data, labels, **options):
+    return named_filter("auto", None).fit(data.examples, labels, **options)
+
+
+@pytest.mark.parametrize("concept", ["paper", "chain", "xor", "contents", "rare"])
+def test_flips_are_found_and_counted(concept):
+    data, flipped = drawings(concept=concept, noise=0.2, seed=3)
+    found = pyilp.audit(data)
+    assert (found.flagged != flipped).sum() <= 6
+    assert found.noise_rate == pytest.approx(0.2, abs=0.02)
+    assert found.notes == []
+    truth = drawings(concept=concept, seed=3)[0].labels
+    assert (found.suggested == truth).mean() > 0.98
+    assert (found.flagged == (found.scores > 0.5)).all()
+
+
+def test_clean_labels_are_left_alone():
+    found = pyilp.audit(drawings()[0])
+    assert not found.flagged.any() and found.noise_rate < 0.005
+
+
+def test_noise_in_one_direction_shows_in_the_confusion():
+    data, _ = drawings(600)
+    labels = data.labels.copy()
+    changed = np.flatnonzero(labels == "pos")[:60]
+    labels[changed] = "neg"
+    (_, neg_as_pos), (pos_as_neg, _) = auto(data, labels).confusion_
+    assert pos_as_neg == pytest.approx(60, abs=6) and neg_as_pos < 3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shuffled_labels_are_said_to_be_unexplained(seed):
+    data, _ = drawings()
+    found = auto(data, np.random.default_rng(seed).permutation(data.labels))
+    assert found.flagged_.mean() < 0.03
+    assert "explains these labels poorly" in found.notes_[0]
+
+
+def test_no_suspect_among_coin_flips_comes_without_a_warning():
+    # In 400 examples these look much like a true theory under 40 % noise.
+    data, _ = drawings()
+    found = auto(data, np.random.default_rng(0).random(len(data)) < 0.5)
+    assert len(found.notes_) == 1 and found.scores_.max() < 0.9
+
+
+def test_on_a_table_hard_rows_are_spared_and_wrong_ones_found():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(600, 4)).round(3), columns=list("abcd"))
+    margin = frame.sum(axis=1).to_numpy()
+    blurred = np.where(margin + rng.logistic(scale=0.7, size=600) > 0, "high", "low")
+    data = pyilp.from_tables(frame.assign(level=blurred), "level")
+    assert (blurred != np.where(margin > 0, "high", "low")).mean() > 0.15
+    assert pyilp.audit(data).flagged.mean() < 0.02
+    labels, flipped = flip_labels(np.where(margin > 0, "high", "low"), 0.1, seed=0)
+    found = auto(data, labels)
+    assert average_precision_score(flipped, found.scores_) > 0.85
+    assert found.noise_rate_ == pytest.approx(0.1, abs=0.03)
+
+
+def test_trusted_labels_are_never_suspects():
+    data, flipped = drawings(200, noise=0.1)
+    trusted = flipped & (np.arange(200) < 100)
+    found = auto(data, data.labels, trusted=trusted)
+    assert trusted.any() and not found.scores_[trusted].any()
+    assert found.flagged_[flipped & ~trusted].all()
+
+
+def test_the_result_depends_on_the_seed_alone():
+    first, second = (drawings(150, noise=0.3)[0] for _ in range(2))
+    auto(second, second.labels[::-1])
+    assert pyilp.audit(first).to_csv() == pyilp.audit(second, n_jobs=2).to_csv()
+    assert pyilp.audit(first).to_csv() != pyilp.audit(first, seed=1).to_csv()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["a"],
+        ["a"] * 9,
+        ["a", "b"],
+        ["a"] * 30 + ["b"],
+        [f"c{n}" for n in range(50)],
+        [n // 4 for n in range(200)],
+    ],
+    ids=["one example", "one class", "two examples", "a class of one", "all distinct", "50 classes"],
+)
+@pytest.mark.parametrize("column", [range, np.zeros], ids=["counting", "constant"])
+def test_odd_data_gets_scores_and_no_suspects(labels, column):
+    table = pd.DataFrame({"size": np.array(column(len(labels))) // 4 / 2, "class": labels})
+    found = pyilp.audit(pyilp.from_tables(table, "class"))
+    assert ((found.scores >= 0) & (found.scores <= 1)).all()
+    assert not found.flagged.any()
+
+
+def test_the_command_writes_its_table_and_relabels(run_cli, examples_dir, tmp_path):
+    table = tmp_path / "audit.csv"
+    result = json.loads(
+        run_cli("audit", examples_dir / "bongard.pl", "-o", table, "--relabel", "--json").stdout
+    )
+    flipped = (examples_dir / "bongard-flipped.txt").read_text().split()
+    assert (result["filter"], sorted(result["suspects"])) == ("auto", sorted(flipped))
+    with table.open(newline="") as file:
+        header, *rows = csv.reader(file)
+    assert header[:5] == ["example", "label", "suggested", "score", "flagged"]
+    assert [row[4] for row in rows] == ["true"] * 60 + ["false"] * 340
+    assert all((row[1] != row[2]) == (row[4] == "true") for row in rows)
+    scores = [float(row[3]) for row in rows]
+    assert scores == sorted(scores, reverse=True)
+
+
+def test_a_study_takes_auto_and_the_new_learners():
+    data, _ = drawings(240)
+    summary = study(
+        data, learners=["tilde", "rules", "forest"], filters=["auto"], noise=[10], folds=2, n_jobs=1
+    ).summary
+    assert list(summary["learner"]) == ["tilde", "rules", "forest"]
+    assert (summary["accuracy"] > 0.9).all() and (summary["p_e1"] < 0.05).all()

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from sklearn.base import clone
 
 from pyilp.auditing.naming import AUTO, filter_name, named_filter
 from pyilp.data.dataset import Dataset
-from pyilp.data.loading import load
+from pyilp.data.loading import as_dataset
 from pyilp.errors import InputError
 from pyilp.files import StrPath, csv_text
 from pyilp.filters import NoFilter
@@ -92,7 +91,7 @@ def audit(
     """
     name = filter_name(filter)
     learner = make_learner(learner, seed=seed, n_jobs=n_jobs) if isinstance(learner, str) else learner
-    data = _as_dataset(data)
+    data = as_dataset(data)
     labels, decided = _after_decisions(data, decisions)
     present = decided != "drop"
     if not present.any():
@@ -125,17 +124,6 @@ def audit(
         relabel=relabel,
         notes=list(getattr(cleaner, "notes_", ())),
     )
-
-
-def _as_dataset(data: Any) -> Dataset:
-    if isinstance(data, str | PathLike):
-        return load(data)
-    if not isinstance(data, Dataset):
-        raise InputError(
-            f"audit takes a Dataset or a path, not a {type(data).__name__}. "
-            "Make one with pyilp.load(path) or pyilp.from_tables(frame)."
-        )
-    return data
 
 
 def _after_decisions(data: Dataset, path: StrPath | None) -> tuple[NDArray[Any], NDArray[np.str_]]:

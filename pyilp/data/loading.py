@@ -48,6 +48,17 @@ def load(
     return read_task(path, None, safety, target, extra_files, encoding, **table_options)
 
 
+def as_dataset(data: Any) -> Dataset:
+    """For functions that take a Dataset or a path."""
+    if isinstance(data, str | os.PathLike):
+        return load(data)
+    if not isinstance(data, Dataset):
+        raise InputError(
+            f"expected a Dataset or a path, not {type(data).__name__}. pyilp.from_tables takes a DataFrame."
+        )
+    return data
+
+
 def read_task(
     path: StrPath,
     like: dict[str, Any] | None,

@@ -1,6 +1,5 @@
 """The data sets and learners of an experiment, checked and made ready before any work starts."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +11,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier
 
 from pyilp.data.dataset import Dataset
-from pyilp.data.loading import load
+from pyilp.data.loading import as_dataset
 from pyilp.errors import InputError, warn
 from pyilp.evaluation.design import Design, distinct_names
 from pyilp.evaluation.groups import warn_of_mirrors
@@ -35,16 +34,6 @@ class Subject:
     def classes(self) -> np.ndarray:
         known = np.unique(self.data.labels)
         return known if self.test is None else np.union1d(known, self.test.labels)
-
-
-def as_dataset(data: Any) -> Dataset:
-    if isinstance(data, str | os.PathLike):
-        return load(data)
-    if not isinstance(data, Dataset):
-        raise InputError(
-            f"expected a Dataset or a path, not {type(data).__name__}. pyilp.from_tables takes a DataFrame."
-        )
-    return data
 
 
 def make_subjects(data: Any, groups: Any, design: Design) -> list[Subject]:

@@ -49,6 +49,7 @@ serve(Ticket, Request, Reply, Bulk) :-
     ).
 
 answer(Request, Reply, Bulk) :-
+    release_stacks,
     term_string(Goal, Request, [module(pyilp_server)]),
     (   call(Goal, Answer)
     ->  true
@@ -63,6 +64,12 @@ answer(Request, Reply, Bulk) :-
         Bulk = ""
     ),
     canonical(ok(Term), Reply).
+
+%   A large reply leaves the stacks large and full of garbage, and the next one would double them.
+
+release_stacks :-
+    statistics(stack, Bytes),
+    (   Bytes > 32_000_000 -> garbage_collect, trim_stacks ; true ).
 
 canonical(Term, Text) :-
     format(string(Text), "~W", [Term, [quoted(true), ignore_ops(true), character_escapes(true)]]).

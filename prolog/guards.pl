@@ -36,9 +36,12 @@ ending(system:thread_exit(_), thread_exit).
 :- public unless_serving/2.
 
 unless_serving(Name, Goal) :-
-    (   current_prolog_flag(pyilp_serving, true)
-    ->  throw(pyilp_halt(Name))
-    ;   call(Goal)
+    (   \+ current_prolog_flag(pyilp_serving, true)
+    ->  call(Goal)
+    ;   Name == abort, \+ nb_current(pyilp_ticket, _)
+    ->  % This is how concurrent/3 calls off its workers. They must not take it for a fault of an example.
+        throw(pyilp_interrupt)
+    ;   throw(pyilp_halt(Name))
     ).
 
 %!  unlimited(:Goal) is semidet.

@@ -7,7 +7,7 @@ from pyilp.language.terms import indicator
 
 _STATEFUL = re.compile(
     r"n?b_(?:[gs]etval|current|linkval)|assert[az]?|retract(?:all)?|abolish|record(?:[az]|ed)|erase"
-    r"|(?:[gs]et_)?flag|gensym|set_prolog_flag|maybe|(?:set_?)?rand.*|thread_.*"
+    r"|(?:[gs]et_)?flag|gensym|set_prolog_flag|maybe|(?:set_?)?rand.*|thread_.*|abort"
 )
 
 

@@ -25,6 +25,7 @@ SourceFinder = Callable[[str, str], tuple[str, str]]
 
 _STACK_BYTES = 256 * 2**20
 _POLL_SECONDS = 0.1
+_PATIENCE_SECONDS = 0.5
 _STORE_NAME = re.compile(r"\bpyilp_\w+:")
 
 
@@ -34,6 +35,7 @@ class _Request:
     goal: str
     find_source: SourceFinder | None
     pending: threading.Lock = field(default_factory=threading.Lock)
+    started: bool = False
     abandoned: bool = False
     outcome: tuple[str, str] | BaseException | None = None
 
@@ -57,14 +59,13 @@ class _Session:
                     threading.stack_size(usual)
                 self._started = True
 
-    def submit(self, goal: str, find_source: SourceFinder | None = None) -> _Request:
-        request = _Request(next(self._tickets), goal, find_source)
-        request.pending.acquire()
-        self._requests.put(request)
-        return request
+    def send(self, goal: str) -> None:
+        self._requests.put(self._request(goal, None))
 
-    def wait(self, request: _Request) -> tuple[str, str]:
+    def ask(self, goal: str, find_source: SourceFinder | None) -> tuple[str, str]:
+        request = self._request(goal, find_source)
         try:
+            self._requests.put(request)
             # A signal that lands on the engine's thread wakes nobody, hence the time-out.
             while not request.pending.acquire(timeout=_POLL_SECONDS):
                 pass
@@ -76,27 +77,32 @@ class _Session:
         assert request.outcome is not None
         return request.outcome
 
+    def _request(self, goal: str, find_source: SourceFinder | None) -> _Request:
+        request = _Request(next(self._tickets), goal, find_source)
+        request.pending.acquire()
+        return request
+
     def _abandon(self, request: _Request) -> None:
         request.abandoned = True
         # A thread that calls Prolog is left with a freed signal stack, so that the next signal to reach it
         # would corrupt the heap. Hence a thread that takes no signals and is used once.
         messenger = threading.Thread(target=self._interrupt, args=[request], daemon=True)
         messenger.start()
-        messenger.join()
+        messenger.join(_PATIENCE_SECONDS)
 
     def _interrupt(self, request: _Request) -> None:
         if hasattr(signal, "pthread_sigmask"):
             signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-        # A catch-all in a library can swallow an interrupt, so it is sent again for a while.
-        for _ in range(50):
-            if request.outcome is not None or self._prolog is None:
-                return
-            self._prolog.interrupt(request.ticket)
-            request.pending.acquire(timeout=0.01)
+        # A catch-all in a library can swallow an interrupt, so it is sent until the request ends.
+        while request.started and request.outcome is None:
+            if self._prolog is not None:
+                self._prolog.interrupt(request.ticket)
+            request.pending.acquire(timeout=_POLL_SECONDS)
 
     def _serve(self) -> None:
         while True:
             request = self._requests.get()
+            request.started = True
             try:
                 request.outcome = ("interrupted", "") if request.abandoned else self._answer(request)
             except Exception as error:
@@ -127,12 +133,12 @@ if hasattr(os, "register_at_fork"):
 def warm_up() -> None:
     """Start the engine in the background, so that it loads while Python imports."""
     _session.start()
-    _session.submit("=(ready)")
+    _session.send("=(ready)")
 
 
 def send(goal: str) -> None:
     """Queue a request without waiting for it. Safe to call from a finalizer."""
-    _session.submit(goal)
+    _session.send(goal)
 
 
 def ask(goal: str, find_source: SourceFinder | None = None) -> Term:
@@ -143,7 +149,7 @@ def ask(goal: str, find_source: SourceFinder | None = None) -> Term:
 def ask_bulk(goal: str, find_source: SourceFinder | None = None) -> tuple[Term, str]:
     """As `ask`, for a goal that also answers with bulk text."""
     _session.start()
-    text, bulk = _session.wait(_session.submit(goal, find_source))
+    text, bulk = _session.ask(goal, find_source)
     reply = parse_canonical(text)
     if indicator(reply) == ("ok", 1):
         return arguments(reply)[0], bulk

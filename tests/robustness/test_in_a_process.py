@@ -23,7 +23,10 @@ INTERRUPTED = """
     import os, signal, sys, threading, time
     from pathlib import Path
     import pyilp
+    from pyilp.engine import session
     from pyilp.filters import make_filter
+
+    threads = session.ask("statistics(threads)")
 
     def press_ctrl_c():
         while not Path("started").exists():
@@ -41,6 +44,7 @@ INTERRUPTED = """
     Path("calm").touch()
     data = globals().get("data") or pyilp.load("task.pl")
     print(pyilp.TildeClassifier().fit(data.examples, data.labels).n_nodes_)
+    print(session.ask("statistics(threads)") - threads)
 """
 STUCK = "stuck :- exists_file(calm) -> true ; open(started, write, S), close(S), {loop}.\n"
 FIT = "pyilp.TildeClassifier({}).fit(X, y)"
@@ -69,7 +73,7 @@ def test_ctrl_c_ends_endless_work_and_the_next_call_works(work, loop, caller, wr
     modes = "rmode(good(+K)).\n" + "".join(f"rmode(size(+K,{i})).\n" for i in range(1, 9))
     write("task.pl", f"{STUCK.format(loop=loop)}{caller}\n{GOOD}\npredict(kind(+k,-c)).\n{modes}{facts}")
     done = run_python(INTERRUPTED.format(work=work), timeout=90)
-    assert (done.stdout.split(), done.stderr, done.returncode) == (["interrupted", "1"], "", 0)
+    assert (done.stdout.split(), done.stderr, done.returncode) == (["interrupted", "1", "0"], "", 0)
 
 
 def test_interrupts_that_pile_up_spare_the_next_call(run_python):

@@ -14,11 +14,11 @@ test(stores_share_nothing, Found == [1]) :-
     findall(X, First:p(X), Found),
     undefined(First, [p/1, q/0, append/3], [q/0]).
 
-test(a_definition_wins_over_an_import, Last == mine) :-
+test(a_definition_wins_over_an_import, Found == [mine]) :-
     store([], Module),
     Module:use_module(library(lists), [last/2]),
-    once(add_clause(Module, last(_, mine))),
-    run_user_goal(Module, last([1], Last)).
+    add_clause(Module, last(_, mine)),
+    findall(X, Module:last([1], X), Found).
 
 test(a_declared_predicate_fails, fail) :-
     store([], Module),

@@ -55,6 +55,8 @@ class Prolog:
         self._unify_text = self._function(
             "PL_unify_chars", core.term_t, ctypes.c_int, ctypes.c_size_t, ctypes.c_char_p
         )
+        self._mark_buffers = self._function("PL_mark_string_buffers", ctypes.c_void_p)
+        self._release_buffers = self._function("PL_release_string_buffers_from_mark", ctypes.c_size_t)
         if core.PL_thread_self() < 0:
             core.PL_thread_attach_engine(None)
         self._thread = core.PL_thread_self()
@@ -72,6 +74,9 @@ class Prolog:
     def serve(self, ticket: int, goal: str, find_source: SourceFinder | None) -> tuple[str, str]:
         core = self._core
         frame = core.PL_open_foreign_frame()
+        # Converted text stays on a stack of buffers, which only the return of a foreign predicate would pop.
+        mark = ctypes.c_size_t()
+        self._mark_buffers(ctypes.byref(mark))
         self._find_source = find_source
         try:
             first = core.PL_new_term_refs(4)
@@ -84,6 +89,7 @@ class Prolog:
             return self._get(first + 2), self._get(first + 3)
         finally:
             self._find_source = None
+            self._release_buffers(mark)
             core.PL_discard_foreign_frame(frame)
 
     def interrupt(self, ticket: int) -> None:

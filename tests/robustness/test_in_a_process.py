@@ -4,6 +4,7 @@ import os
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -202,6 +203,18 @@ def test_released_data_sets_leave_nothing_behind(write):
     modules, atoms, table_bytes = (now - then for now, then in zip(held(), before, strict=True))
     # The data sets had 400 modules, 20,000 atoms and 10,000 tables.
     assert modules <= 0 and atoms < 2000 and table_bytes < 50_000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the memory in use is read from /proc")
+def test_replies_leave_nothing_behind():
+    def resident_bytes_after(n_replies):
+        for _ in range(n_replies):
+            assert len(session.ask(f"=('{'é' * 100_000}')")) == 100_000
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+    before = resident_bytes_after(50)
+    # These come to 100 MB.
+    assert resident_bytes_after(500) - before < 20e6
 
 
 def test_a_closed_data_set_says_so(eight):

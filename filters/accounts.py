@@ -19,6 +19,8 @@ _LOST_CLASS = -10.0
 _FEWEST_KEPT = 0.2
 _MISFIT = 0.04
 """The share of the entropy that a floor may gain by mending the learners' flaws, when they explain nothing."""
+_BLEND_LUCK = 14.0
+"""The lead that a blend needs over a clear, credible theory: like examples with wrong labels vouch for each other."""
 
 _EXACT_DOUBT, _BLEND_DOUBT, _CHANCE_RATE = 1e-3, 0.02, 0.01
 
@@ -59,7 +61,7 @@ def weigh_accounts(opinions: list[Opinion], codes: np.ndarray, fitted: np.ndarra
     for weight, account in zip(softmax(log_weights).tolist(), accounts, strict=True):
         true += weight * account.true_classes
         kinds[account.kind] += weight
-    return Judgement(true, kinds, max(0.0, 1 + max(log_weights) / entropy))
+    return Judgement(true, kinds, float(np.clip(1 + max(log_weights) / entropy, 0, 1)))
 
 
 def _accounts(
@@ -73,19 +75,26 @@ def _accounts(
             log_prior += _LOST_CLASS * max(0, 1 - kept.min() / _FEWEST_KEPT)
         return _Account(kind, model.log_fit + log_prior + _UNEVEN * form.uneven, true)
 
+    def clarity(found: _Account) -> float:
+        return float(np.clip((1 + found.log_weight / entropy) / WELL_EXPLAINED, 0, 1))
+
     n_classes = opinions[0].probabilities.shape[1]
     unmoved = np.where(np.eye(n_classes), 1 - _CHANCE_RATE, _CHANCE_RATE / (n_classes - 1))
     yield _Account(Kind.CHANCE, _CHANCE - entropy, unmoved[codes])
 
     for probabilities, log_credence in opinions:
-        for uneven in (False, True) if log_credence is not None else ():
-            said = opinions_from([probabilities], _EXACT_DOUBT)
-            yield account(Kind.EXACT, said, log_credence or 0, Form(weighted=False, uneven=uneven))
+        if log_credence is None:
+            continue
+        said = opinions_from([probabilities], _EXACT_DOUBT)
+        for uneven in (False, True):
+            exact = account(Kind.EXACT, said, log_credence, Form(weighted=False, uneven=uneven))
+            lead = _BLEND_LUCK * np.exp(log_credence / 2) * clarity(exact)
+            yield exact._replace(log_weight=exact.log_weight + lead)
 
     # An exact theory stays out of the blend, which could otherwise soften it and pass its noise off as doubt.
     said = opinions_from([each.probabilities for each in opinions if each.log_credence is None], _BLEND_DOUBT)
     clean = account(Kind.BLEND, said, 0.0, Form(weighted=True, uneven=False, rate_prior=LOW_RATE))
-    weakness = float(np.clip(1 - (1 + clean.log_weight / entropy) / WELL_EXPLAINED, 0, 1)) ** 2
+    weakness = (1 - clarity(clean)) ** 2
     yield clean._replace(log_weight=clean.log_weight + _NO_NOISE * (1 - weakness))
     for uneven in (False, True):
         yield account(Kind.BLEND, said, -_MISFIT * entropy * weakness, Form(weighted=True, uneven=uneven))

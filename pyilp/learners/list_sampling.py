@@ -1,19 +1,18 @@
 """Samples decision lists from their posterior, by annealed Gibbs sampling with resampling.
 
 The model: a short list of rules gives each example its true class, and each label is then swapped for another
-class at one unknown rate, or as a given matrix says. Examples that no rule tells apart form a group, and only their counts are used.
+class at one unknown rate, or as a given matrix says. Examples that no rule tells apart form a group, and only their
+counts are used.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyilp.coverage.bitsets import Positions
 from pyilp.learners.scoring import Floats
-
-ANOTHER_RULE = 1.5
-"""The prior odds of a list against one that is a rule shorter."""
 
 _SPARE_SLOTS = 6
 _MOST_SLOTS = 64
@@ -32,6 +31,13 @@ _SHARE_PRIOR = _SHARES * (1 - _SHARES) ** 7
 _SHARE_PRIOR /= _SHARE_PRIOR.sum()
 
 
+class Prior(NamedTuple):
+    rules: Floats
+    """The chance of each."""
+    another_rule: float
+    """The odds of a list against one that is a rule shorter."""
+
+
 @dataclass(frozen=True)
 class Lists:
     """A row per sampled list."""
@@ -47,6 +53,14 @@ class Lists:
     noise: Floats
     """The chance of each label (columns) for each true class (rows)."""
 
+    def belief(self) -> Floats:
+        """For each group, the share of the lists that give it each class."""
+        return np.stack([(self.predicted == code).mean(axis=0) for code in range(len(self.noise))], axis=1)
+
+    def confusion(self, counts: Floats) -> Floats:
+        """The expected examples of each true class (rows) with each label."""
+        return self.belief().T @ counts
+
 
 def count_slots(n_classes: int) -> int:
     """The most rules in a list."""
@@ -55,14 +69,14 @@ def count_slots(n_classes: int) -> int:
 
 def sample_lists(
     covers: NDArray[np.bool_],
-    priors: Floats,
+    prior: Prior,
     counts: Floats,
     n_chains: int,
     rng: np.random.Generator,
     noise: Floats | None = None,
 ) -> Lists:
     """`covers` has a row per rule and a column per group, and `counts` a row per group and a column per class."""
-    chains = _Chains(covers, priors, counts, n_chains, rng, noise)
+    chains = _Chains(covers, prior, counts, n_chains, rng, noise)
     heats = np.geomspace(min(1, _FIRST_EXAMPLES / counts.sum()), 1, _STAGES).tolist()
     log_evidence, kept = 0.0, []
     for before, heat in zip([0.0, *heats], heats, strict=False):
@@ -82,7 +96,7 @@ class _Chains:
     def __init__(
         self,
         covers: NDArray[np.bool_],
-        priors: Floats,
+        prior: Prior,
         counts: Floats,
         n: int,
         rng: np.random.Generator,
@@ -93,7 +107,8 @@ class _Chains:
         # An empty slot holds a rule that covers nothing.
         self._covers = np.vstack([covers, np.zeros(n_groups, dtype=np.bool_)])
         self._members = np.ascontiguousarray(self._covers.T, dtype=np.float32)
-        self._log_priors = np.log(np.append(priors, 1)).clip(-80).astype(np.float32)
+        self._log_priors = np.log(np.append(prior.rules, 1)).clip(-80).astype(np.float32)
+        self._another_rule = prior.another_rule
         self._total = float(counts.sum())
         rates = _SHARES * (n_classes - 1) / n_classes
         self._log_right, self._log_wrong = np.log1p(-rates), np.log(rates / (n_classes - 1))
@@ -136,7 +151,7 @@ class _Chains:
             logits *= worth[:, None]
             logits += self._log_priors
             others = (self.rules != self._empty).sum(axis=1) - (self.rules[:, slot] != self._empty)
-            logits[:, :, -1] = np.log((n_slots - others) / (ANOTHER_RULE * (others + 1)))[:, None]
+            logits[:, :, -1] = np.log((n_slots - others) / (self._another_rule * (others + 1)))[:, None]
             drawn = self._draw(logits.reshape(n, -1))
             self.classes[:, slot], self.rules[:, slot] = np.divmod(drawn, self._empty + 1)
             undecided *= ~self._covers[self.rules[:, slot]]

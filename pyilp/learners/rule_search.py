@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln
 
 from pyilp.coverage.bitsets import Positions, to_matrix
 from pyilp.coverage.cache import Frame
 from pyilp.learners.growing import Grower
-from pyilp.learners.list_sampling import Lists, count_slots, sample_lists
+from pyilp.learners.list_priors import likeliest_lists, log_evidence_of_chance
+from pyilp.learners.list_sampling import Lists, count_slots
 from pyilp.learners.patterns import Pattern, PatternSearch
 from pyilp.learners.rule_list import Path, RuleList
 from pyilp.learners.samples import Sample, make_sample
@@ -26,8 +26,6 @@ _PRODUCTS_PER_SWEEP = 1_500_000
 
 _FEWEST_CHAINS, _FEWEST_CANDIDATES = 4, 100
 _SEED_TREE_DEPTH = 10
-_PRICE_OF_RATES = 4.0
-"""The nats that uneven noise must gain, beyond one for each of its rates."""
 _PRICE_OF_TEST = 0.25
 """In the list that stands for the posterior, a test must spare this many expected errors."""
 
@@ -95,9 +93,7 @@ def find_rules(
     counts = np.zeros((covers.shape[1], n_classes))
     np.add.at(counts, group_of, sample.weights(positions).T)
     n_chains = min(n_chains, max(_FEWEST_CHAINS, int(products / (per_product * covers.size))))
-    lists = sample_lists(covers, _flattened(priors)[chosen], counts, n_chains, rng)
-    if (uneven := _uneven_noise(_confusion(lists, counts))) is not None:
-        lists = sample_lists(covers, _flattened(priors)[chosen], counts, n_chains, rng, uneven)
+    lists = likeliest_lists(covers, priors, chosen, counts, n_chains, rng)
 
     paths = [*(patterns[number].path for number in chosen), ()]
     covers = np.vstack([covers, np.ones(len(counts), dtype=np.bool_)])
@@ -110,8 +106,8 @@ def find_rules(
         rules=np.where(rules < 0, -1, used.searchsorted(rules)),
         classes=lists.classes,
         noise=lists.noise,
-        noise_rate=float(1 - _confusion(lists, counts).trace() / counts.sum()),
-        log_bayes_factor=lists.log_evidence - _log_evidence_of_chance(totals),
+        noise_rate=float(1 - lists.confusion(counts).trace() / counts.sum()),
+        log_bayes_factor=lists.log_evidence - log_evidence_of_chance(totals),
         searched_share=float(priors.sum()),
     )
 
@@ -149,33 +145,6 @@ def _list_patterns(
     return patterns, priors, np.array([merit(each) + whole * (each in on_paths) for each in patterns])
 
 
-def _belief(lists: Lists, n_classes: int) -> Floats:
-    """For each group, the share of the lists that give it each class."""
-    return np.stack([(lists.predicted == code).mean(axis=0) for code in range(n_classes)], axis=1)
-
-
-def _confusion(lists: Lists, counts: Floats) -> Floats:
-    """The expected examples of each true class (rows) with each label."""
-    return _belief(lists, counts.shape[1]).T @ counts
-
-
-def _uneven_noise(confusion: Floats) -> Floats | None:
-    """The noise matrix, if a rate for each kind of error fits clearly better than one rate for all."""
-    n_classes, right = len(confusion), np.eye(len(confusion), dtype=np.bool_)
-    rate = (confusion[~right].sum() + 0.5) / (confusion.sum() + 1)
-    even = np.where(right, 1 - rate, rate / (n_classes - 1))
-    smoothed = confusion + n_classes * even
-    uneven = smoothed / smoothed.sum(axis=1, keepdims=True)
-    gain = (confusion * np.log(uneven / even)).sum()
-    return uneven if gain > _PRICE_OF_RATES + n_classes * (n_classes - 1) else None
-
-
-def _flattened(priors: Floats) -> Floats:
-    """A concept's rules are longer than random ones, so part of the prior moves from short to long."""
-    roots = np.sqrt(priors)
-    return roots * priors.sum() / roots.sum()
-
-
 def _cost(counts: Sequence[float]) -> float:
     """The nats that it takes to name the classes of these examples."""
     total = sum(counts)
@@ -206,7 +175,7 @@ def _decided(covers: NDArray[np.bool_], counts: Floats) -> Floats:
 def _representative(lists: Lists, covers: NDArray[np.bool_], lengths: Positions, counts: Floats) -> list[int]:
     """The sampled list that agrees best with all the others, without the rules that it can do without."""
     groups = np.arange(len(counts))
-    belief = _belief(lists, counts.shape[1]) * counts.sum(axis=1, keepdims=True)
+    belief = lists.belief() * counts.sum(axis=1, keepdims=True)
     sizes = np.where(lists.rules >= 0, lengths[lists.rules], 0).sum(axis=1)
     first = int((belief[groups, lists.predicted].sum(axis=1) - _PRICE_OF_TEST * sizes).argmax())
 
@@ -220,8 +189,3 @@ def _representative(lists: Lists, covers: NDArray[np.bool_], lengths: Positions,
             break
         best = shorter
     return best
-
-
-def _log_evidence_of_chance(totals: Floats) -> float:
-    """For labels drawn at unknown rates, with a flat prior on those."""
-    return float(gammaln(len(totals)) + gammaln(totals + 1).sum() - gammaln(totals.sum() + len(totals)))

@@ -86,11 +86,13 @@ def test_sampled_lists_follow_the_posterior_that_enumeration_gives(monkeypatch):
                 ]
                 right = counts[np.arange(4), predicted].sum()
                 fit = list_sampling._SHARE_PRIOR @ ((1 - rates) ** right * rates ** (counts.sum() - right))
-                prior = (list_sampling.ANOTHER_RULE / 2) ** length * priors[list(rules)].prod()
+                prior = (1.5 / 2) ** length * priors[list(rules)].prod()
                 log_weights.append(np.log(prior * fit))
                 predictions.append(predicted)
     exact = np.exp(log_weights - logsumexp(log_weights)) @ np.array(predictions)
-    sampled = list_sampling.sample_lists(covers, priors, counts, 1500, np.random.default_rng(0))
+    sampled = list_sampling.sample_lists(
+        covers, list_sampling.Prior(priors, 1.5), counts, 1500, np.random.default_rng(0)
+    )
     assert sampled.predicted.mean(axis=0) == pytest.approx(exact, abs=0.025)
 
 

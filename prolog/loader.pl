@@ -212,10 +212,21 @@ take_clause(term_expansion(From, To), Source, State) :-
     !,
     take_rule(term_expansion(From, To), (:-), true, Source, State).
 take_clause(Fact, Source, State) :-
+    check_head(Fact),
     (   functor(Fact, '.', 2)
     ->  refuse("two clauses have run together. Put a space after the full stop", [])
     ;   take_fact(State, Fact, Source)
     ).
+
+check_head(Head) :-
+    compound(Head),
+    compound_name_arity(Head, Name, Arity),
+    (   Arity == 0
+    ->  refuse("~q has no arguments. Leave out the brackets", [Head])
+    ;   memberchk(Name, [[], '[]', ''])
+    ->  refuse("~q cannot be the name of a predicate. Start it with a lower-case letter", [Name])
+    ).
+check_head(_).
 
 take_fact(data, Fact, source(Module, _, _)) :-
     add_owned(Module, Fact).
@@ -235,6 +246,7 @@ take_fact(model(Id, _, Store), Fact, _) :-
     assertz(Store:Staged).
 
 take_rule(Head, _, _, _, _) :-
+    check_head(Head),
     \+ callable(Head),
     !,
     refuse("~q cannot be the head of a rule", [Head]).

@@ -111,6 +111,7 @@ drop_import(Module, Name/Arity) :-
 
 own_predicate(Module, Name/Arity) :-
     current_predicate(Module:Name/Arity),
+    atom(Name),
     \+ sub_atom(Name, 0, _, _, $),
     functor(Head, Name, Arity),
     predicate_property(Module:Head, implementation_module(Module)).

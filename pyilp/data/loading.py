@@ -44,6 +44,11 @@ def load(
     throws, or takes more than `inference_limit` inferences on an example, stops the work, unless `on_error`
     is "fail". The other keywords say how to read tables.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(
+            f"expected one path, not a {type(path).__name__}. pyilp.from_tables takes DataFrames, and "
+            "extra_files= takes further Prolog files."
+        )
     safety = Safety(sandbox, inference_limit, on_error)
     return read_task(path, None, safety, target, extra_files, encoding, **table_options)
 
@@ -69,7 +74,7 @@ def read_task(
     **table_options: Any,
 ) -> Dataset:
     """As `load`. `like` is the schema of the data that a model was learned from, if this is new data for it."""
-    layout = find_layout(Path(path))
+    layout = find_layout(_paths(path)[0])
     extras = _paths(extra_files)
     from_prolog = like is not None and like.get("format") == "prolog"
     if not layout.sources:
@@ -84,11 +89,15 @@ def read_task(
     reading.like = like if from_prolog or like is None else {}
     for file, role in (*layout.sources, *((extra, role_of(extra)) for extra in extras)):
         reading.loader.load_file(file, role)
-    return build_dataset(reading, *interpret(reading, target, layout.popper_bias))
+    return build_dataset(
+        reading, *interpret(reading, None if target is None else str(target), layout.popper_bias)
+    )
 
 
 def _paths(files: StrPath | Iterable[StrPath]) -> list[Path]:
-    return [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
+    """No shell stands before a notebook, so ~ is expanded here."""
+    listed = [files] if isinstance(files, str | os.PathLike) else files or ()
+    return [Path(os.path.expanduser(file)) for file in listed]
 
 
 def load_text(text: str, name: str) -> Dataset:

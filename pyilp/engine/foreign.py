@@ -2,8 +2,11 @@
 
 import atexit
 import ctypes
+import locale
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -21,6 +24,34 @@ _HOW_TO_INSTALL = (
 )
 
 
+def _check_working_folder() -> None:
+    """SWI-Prolog would end the process, or be left half started."""
+    encoding = "utf-8" if locale.setlocale(locale.LC_CTYPE) == "C" else locale.getencoding()
+    try:
+        os.getcwdb().decode(encoding)
+    except FileNotFoundError:
+        raise PyilpError("the working folder has been deleted. Change to another one.") from None
+    except UnicodeDecodeError:
+        raise PyilpError(
+            f"SWI-Prolog cannot start in a folder whose name is not {encoding} text. Change to another one."
+        ) from None
+
+
+@contextmanager
+def _readable_paths() -> Iterator[None]:
+    """Under the C locale, SWI-Prolog cannot start in, or load itself from, a folder whose name is not ASCII."""
+    if locale.setlocale(locale.LC_CTYPE) != "C" or f"{os.getcwd()}{__file__}".isascii():
+        yield
+        return
+    usual = os.environ.get("LC_ALL")
+    os.environ["LC_ALL"] = "C.UTF-8"
+    try:
+        yield
+    finally:
+        os.environ.pop("LC_ALL")
+        os.environ.update({} if usual is None else {"LC_ALL": usual})
+
+
 def _import_bindings() -> Any:
     home = os.environ.get("SWI_HOME_DIR")
     if home and not any(Path(home).glob("boot*.prc")):
@@ -28,11 +59,13 @@ def _import_bindings() -> Any:
         raise PyilpError(
             f"SWI_HOME_DIR is {home}, which holds no SWI-Prolog. Unset the variable, or correct it."
         )
+    _check_working_folder()
     hooks = sys.exit, sys.excepthook
     # pyswip encodes the arguments, which fails on a path that is not in the locale's encoding.
     arguments, sys.argv = sys.argv, []
     try:
-        from pyswip import core
+        with _readable_paths():
+            from pyswip import core
     except Exception as error:
         raise PyilpError(_HOW_TO_INSTALL) from error
     finally:
@@ -66,7 +99,9 @@ class Prolog:
             *(ctypes.c_char_p, ctypes.c_char_p, ctypes.c_int, ctypes.c_void_p, ctypes.c_int),
         )
         register(b"pyilp_python", b"source_text", 4, self._callback, 0)
-        server = quote_atom(str(resources.files("pyilp.prolog") / "server.pl"))
+        server = quote_atom(
+            os.fsencode(str(resources.files("pyilp.prolog") / "server.pl")).decode(errors="replace")
+        )
         if not self._run(f"use_module({server}, []), pyilp_server:start"):
             raise PyilpError(f"SWI-Prolog could not load pyilp's own Prolog files. {_HOW_TO_INSTALL}")
         self._serve = core.PL_predicate("serve", 4, "pyilp_server")

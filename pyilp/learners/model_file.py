@@ -6,6 +6,7 @@ from typing import Any
 
 from pyilp.data.dataset import Dataset
 from pyilp.data.labels import label_name
+from pyilp.data.schema import COUNT, has_shape, is_sound
 from pyilp.data.target import CLASS, key_variables
 from pyilp.engine.loading import Loader
 from pyilp.engine.session import Refusal, plain_message
@@ -17,7 +18,7 @@ from pyilp.language.writing import format_term
 from pyilp.learners.compatibility import check_predicates
 from pyilp.learners.program import DETAILS_LINE, FIRST_LINE, FORMAT_VERSION
 
-_MOST_ARGUMENTS = 100_000
+_DETAILS = {"name": str, "keys": COUNT, "calls": [(str, COUNT)], "facts": [(str, COUNT)], "schema": dict}
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,6 @@ class ModelFile:
         return classes
 
 
-def _count(value: object) -> int:
-    if not isinstance(value, int) or not 0 <= value <= _MOST_ARGUMENTS:
-        raise ValueError(value)
-    return value
-
-
 def read_model_file(path: StrPath) -> ModelFile:
     text = read_text(path)
     lines = [line.strip() for line in text.replace("\r", "\n").split("\n")]
@@ -78,25 +73,16 @@ def read_model_file(path: StrPath) -> ModelFile:
             f"this model has format {version}, and this pyilp reads format {FORMAT_VERSION}. Upgrade pyilp.",
             path,
         )
+    last = next((line.removeprefix(DETAILS_LINE) for line in lines if line.startswith(DETAILS_LINE)), "")
     try:
-        details = json.loads(
-            next(line for line in lines if line.startswith(DETAILS_LINE)).removeprefix(DETAILS_LINE)
-        )
-        calls, facts = (
-            [(str(name), _count(arity)) for name, arity in details[kind]] for kind in ("calls", "facts")
-        )
-        return ModelFile(
-            str(path),
-            text,
-            str(details["name"]),
-            _count(details["keys"]),
-            calls,
-            facts,
-            dict(details["schema"]),
-        )
-    except (StopIteration, ValueError, KeyError, TypeError):
+        details: Any = json.loads(last)
+    except (ValueError, RecursionError):
+        details = None
+    if not has_shape(details, _DETAILS) or not is_sound(details["schema"]):
         raise InputError(
             f"the model's last line, which starts with '{DETAILS_LINE.strip()}', is missing or damaged. "
             "Write the model again.",
             path,
-        ) from None
+        )
+    calls, facts = ([(name, arity) for name, arity in details[kind]] for kind in ("calls", "facts"))
+    return ModelFile(str(path), text, details["name"], details["keys"], calls, facts, details["schema"])

@@ -79,9 +79,10 @@ def threshold_between(low: float, high: float, comparison: Comparison) -> int | 
     if low.is_integer() and high.is_integer() and max(-low, high) < 2**53:
         # Counts and dates read best as a value that occurs.
         return sign * int(edge)
-    if min(abs(low), abs(high)) >= 1e7:
+    if 1e7 <= min(abs(low), abs(high)) < 2**53:
         # Halfway from 20230731.23 to 20230801.01, which are dates with an hour, there is no date.
         return sign * edge
+    # A whole number above 2**53 has been rounded, so a threshold at its value could fall on either side of it.
     middle, reach = low / 2 + high / 2, high / 4 - low / 4
     first_digit = -math.floor(math.log10(reach)) - 2 if reach > 0 else 0
     rounded = (round(middle, digits) for digits in range(first_digit, first_digit + 4))

@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 
 import pyilp
@@ -172,3 +173,25 @@ def test_a_misspelled_class_of_a_model_is_noted(write):
 def test_odd_numbers_of_examples_and_classes(write, learn, labels, nodes):
     rows = "".join(f"c(e{i},{label}). p(e{i},v{label}).\n" for i, label in enumerate(labels))
     assert learn(write("t.pl", f"{PREDICT}rmode(p(+K,#)).\n{rows}")).nodes == nodes
+
+
+@pytest.mark.parametrize(
+    ("clause", "cause"),
+    [
+        ("[](a).", "cannot be the name"),
+        ("[](X) :- size(X, 1).", "cannot be the name"),
+        ("''(a).", "cannot be the name"),
+        ("raining().", "Leave out the brackets"),
+    ],
+)
+def test_a_head_that_is_no_predicate(eight, clause, cause):
+    with pytest.raises(pyilp.InputError, match=f"task.pl:1: .*{cause}"):
+        pyilp.load(eight(clause))
+
+
+def test_python_objects_in_the_wrong_place(eight):
+    frame = pd.DataFrame({"size": [1, 2], "class": ["a", "b"]})
+    with pytest.raises(pyilp.InputError, match="from_tables takes DataFrames"):
+        pyilp.load(frame)
+    with pytest.raises(pyilp.InputError, match="read from tables"):
+        pyilp.from_tables(frame, like=pyilp.load(eight("good(e1).")))

@@ -132,3 +132,37 @@ def test_a_threshold_beside_huge_integers(write, agrees_in_swipl, low):
     text = "predict(kind(+k,-c)). rmode((size(+K,-S), S >= #)).\n"
     text += "".join(f"size({key},{sizes[key]}). kind({key},{labels[key]}).\n" for key in sizes)
     assert agrees_in_swipl(write("t.pl", text)) == labels
+
+
+def test_a_threshold_stands_clear_of_rounded_integers(write, run_cli):
+    times = [1_700_000_000_000_000_077 + i * 10**9 for i in range(8)]
+    text = "predict(kind(+k,-c)). rmode((at(+K,-T), T =< #)).\n"
+    text += "".join(
+        f"at(e{i},{at}). kind(e{i},{'early' if i < 4 else 'late'}).\n" for i, at in enumerate(times)
+    )
+    threshold = float(run_cli("learn", write("t.pl", text)).stdout.split("=< ")[1].split()[0])
+    assert times[3] < threshold < times[4]
+
+
+def learn_in(folder, path, environment):
+    folder.mkdir()
+    command = [sys.executable, "-m", "pyilp", "learn", path]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", env=environment)
+
+
+def test_an_accented_working_folder_under_the_c_locale(tmp_path, run_cli):
+    path = save(tmp_path / "plain", TASKS["aleph"])
+    done = learn_in(tmp_path / "données", path, C_LOCALE)
+    assert (done.stdout, done.stderr) == (run_cli("learn", path).stdout, "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_working_folder_whose_name_is_no_text(tmp_path):
+    done = learn_in(tmp_path / os.fsdecode(b"caf\xe9"), save(tmp_path / "plain", TASKS["aleph"]), C_LOCALE)
+    assert done.stderr.startswith("error: SWI-Prolog cannot start in a folder whose name is not")
+
+
+def test_a_path_from_the_home_folder(tmp_path, monkeypatch):
+    save(tmp_path / "task", TASKS["aleph"])
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert len(pyilp.load("~/task")) == 8

@@ -87,3 +87,32 @@ def test_data_that_lacks_a_rule(eight, write, run_cli, predict, tmp_path):
 def test_data_with_other_keys(write, run_cli):
     pairs = write("pairs.pl", "predict(near(+k,+k,-c)). near(a,b,yes). plugged(a).")
     assert "keys" in run_cli("predict", MODEL, pairs, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("stem", "old", "new"),
+    [
+        ("model-1", '"key_places": [', '"key_places": [7, '),
+        ("model-1", '"key_places": [', '"key_places": [["plugged", 1, 4], '),
+        ("model-1", '"format": "prolog"', '"format": "prolog", "class_position": 7'),
+        ("model-1", '"format": "prolog", ', ""),
+        ("model-1-table", '"kind": "number"', '"kind": "numeric"'),
+        ("model-1-table", '"notation": "."', '"notation": "dot"'),
+        ("model-1-table", '"keys": {"model-1-table"', '"keys": {"lamps"'),
+        ("model-1-table", '["blue", "warm white"]', '"blue"'),
+        ("model-1-table", '"relations": []', '"relations": [{}]'),
+        ("model-1-table", '"tables_version": 1, ', ""),
+    ],
+)
+def test_an_edited_schema_is_refused(stem, old, new, write, run_cli):
+    model = write("model.pl", (FIXTURES / f"{stem}.pl").read_text(encoding="utf-8").replace(old, new))
+    data = LAMPS if stem == "model-1" else FIXTURES / "model-1-table.csv"
+    assert run_cli("predict", model, data, status=2).stderr.startswith(
+        f"error: {model}: the model's last line"
+    )
+
+
+def test_a_newer_table_schema_asks_for_an_upgrade(write, run_cli):
+    text = (FIXTURES / "model-1-table.pl").read_text(encoding="utf-8")
+    model = write("model.pl", text.replace('"tables_version": 1, "target"', '"tables_version": 2, "labels"'))
+    assert "Upgrade pyilp" in run_cli("predict", model, FIXTURES / "model-1-table.csv", status=2).stderr

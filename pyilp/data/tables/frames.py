@@ -30,7 +30,7 @@ def from_tables(
     """
     from pyilp.data.loading import dataset_from_task
 
-    if like is not None and not like.schema:
+    if like is not None and "tables_version" not in getattr(like, "schema", ()):
         raise InputError("`like` must be a Dataset that was read from tables.")
     return dataset_from_task(
         read_frames(tables, target, None if like is None else like.schema, **table_options)

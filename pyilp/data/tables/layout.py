@@ -1,6 +1,6 @@
 """Everything that was decided about a set of tables. A model keeps it, so that new data is read alike."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from pyilp.data.tables.table import Link
@@ -53,19 +53,21 @@ class Layout:
     def from_json(cls, stored: dict[str, Any]) -> "Layout":
         if stored["tables_version"] != VERSION:
             raise InputError("the model describes its tables in a newer format. Upgrade pyilp.")
-        try:
-            return cls(
-                Attribute(**stored["target"]),
-                dict(stored["keys"]),
-                [Attribute(**attribute) for attribute in stored["attributes"]],
-                [_relation(**relation) for relation in stored["relations"]],
-                list(stored["missing"]),
-                stored["date_format"],
-            )
-        except (KeyError, TypeError, ValueError):
-            raise InputError("the model's description of its tables is damaged. Learn it again.") from None
+        return cls(
+            _attribute(stored["target"]),
+            dict(stored["keys"]),
+            list(map(_attribute, stored["attributes"])),
+            list(map(_relation, stored["relations"])),
+            list(stored["missing"]),
+            stored["date_format"],
+        )
 
 
-def _relation(link: dict[str, Any], predicate: str, parent_first: bool) -> Relation:
+def _attribute(stored: dict[str, Any]) -> Attribute:
+    return Attribute(*(stored[each.name] for each in fields(Attribute)))
+
+
+def _relation(stored: dict[str, Any]) -> Relation:
+    link = stored["link"]
     restored = Link(link["table"], tuple(link["columns"]), link["parent"], tuple(link["parent_columns"]))
-    return Relation(restored, predicate, parent_first)
+    return Relation(restored, stored["predicate"], stored["parent_first"])

@@ -40,7 +40,9 @@ def open_read_only(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def table_names(database: sqlite3.Connection) -> list[str]:
-    return [name for (name,) in database.execute(_TABLES)]
+    """Without the tables in which a full-text or spatial index keeps its data."""
+    internal = {row[1] for row in database.execute("PRAGMA table_list") if row[2] == "shadow"}
+    return [name for (name,) in database.execute(_TABLES) if name not in internal]
 
 
 def read_sqlite(database: sqlite3.Connection, names: list[str], path: Path) -> Tables:

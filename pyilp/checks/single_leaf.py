@@ -41,7 +41,7 @@ def _cause(X: Examples, y: NDArray[Any], settings: Settings) -> str:
     if any(menu.splits or menu.columns for menu in menus):
         return (
             "no single test says anything about the class. If it takes two together, declare a lookahead "
-            "or exhaustive_lookahead(1)"
+            "or exhaustive_lookahead(1), in a file given with --with"
         )
     return (
         "every test at the root holds for all examples or for none. A literal that only introduces a variable "

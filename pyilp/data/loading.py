@@ -97,7 +97,7 @@ def read_task(
 def _paths(files: StrPath | Iterable[StrPath]) -> list[Path]:
     """No shell stands before a notebook, so ~ is expanded here."""
     listed = [files] if isinstance(files, str | os.PathLike) else files or ()
-    return [Path(os.path.expanduser(file)) for file in listed]
+    return [path.expanduser() if path.parts[:1] == ("~",) else path for path in map(Path, listed)]
 
 
 def load_text(text: str, name: str) -> Dataset:

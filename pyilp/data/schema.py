@@ -73,5 +73,6 @@ def _is_table_schema(schema: dict[str, Any]) -> bool:
         and tables | {link["parent"] for link in links} <= set(schema["keys"])
         and all(len(link["columns"]) == len(link["parent_columns"]) > 0 for link in links)
         and all(column for link in links for column in link["columns"] + link["parent_columns"])
+        and all(isinstance(each.get("unit", ""), str) for each in attributes)
         and all(each["notation"] in (None, *notations.get(each["kind"], ())) for each in attributes)
     )

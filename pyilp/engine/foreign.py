@@ -28,7 +28,7 @@ def _check_working_folder() -> None:
     """SWI-Prolog would end the process, or be left half started."""
     encoding = "utf-8" if locale.setlocale(locale.LC_CTYPE) == "C" else locale.getencoding()
     try:
-        os.getcwdb().decode(encoding)
+        bytes(Path.cwd()).decode(encoding)
     except FileNotFoundError:
         raise PyilpError("the working folder has been deleted. Change to another one.") from None
     except UnicodeDecodeError:
@@ -40,7 +40,7 @@ def _check_working_folder() -> None:
 @contextmanager
 def _readable_paths() -> Iterator[None]:
     """Under the C locale, SWI-Prolog cannot start in, or load itself from, a folder whose name is not ASCII."""
-    if locale.setlocale(locale.LC_CTYPE) != "C" or f"{os.getcwd()}{__file__}".isascii():
+    if locale.setlocale(locale.LC_CTYPE) != "C" or f"{Path.cwd()}{__file__}".isascii():
         yield
         return
     usual = os.environ.get("LC_ALL")

@@ -191,3 +191,13 @@ def test_a_folder_may_mix_delimiters_and_suffixes(examples_dir, tmp_path):
         (tmp_path / f"{name}.{suffix}").write_text(text.replace(",", delimiter))
     mixed, clean = (read_tables(folder, target="churned") for folder in (tmp_path, examples_dir / "shop"))
     assert mixed.program == clean.program
+
+
+@pytest.mark.skipif(sqlite3.sqlite_version_info < (3, 37), reason="older ones do not list these tables")
+def test_the_tables_of_a_full_text_index_are_passed_over(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "notes.db")) as database:
+        database.executescript(
+            "CREATE TABLE notes(size, kind); INSERT INTO notes VALUES (1, 'a'), (2, 'b');"
+            "CREATE VIRTUAL TABLE search USING fts5(body);"
+        )
+    assert list(read_tables(tmp_path / "notes.db").schema["keys"]) == ["notes"]

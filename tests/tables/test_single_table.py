@@ -260,3 +260,18 @@ def test_a_categorical_dtype_is_respected():
     task = read_frames(frame)
     assert "rmode(grade(+R,#))." in task.declarations
     assert task.labels == [1, 0, None]
+
+
+@pytest.mark.parametrize(("old", "new"), [("{} g", "{} kg"), ("${}", "{} €"), ("{}%", "{}‰")])
+def test_new_data_in_another_unit_is_refused(read, old, new):
+    schema = read(column(*map(old.format, range(1, 9)))).schema
+    with pytest.raises(InputError, match="column x is in .* but the model was learned from"):
+        read(column(new.format(2), new.format(3)), schema=schema)
+    alike = read(column(old.format(2), old.format(3)), schema=schema)
+    assert content(read(column("2", "3"), schema=schema)) == content(alike)
+
+
+def test_a_short_year_far_ahead_is_pointed_out(read):
+    with pytest.warns(PyilpWarning, match="14/03/68.* is read as a day in 2068"):
+        read(column("20/03/21", "14/03/68"))
+    read(column("20/03/2021", "14/03/2068"))

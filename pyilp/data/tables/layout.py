@@ -22,6 +22,8 @@ class Attribute:
     """A number's decimal mark, or the order of a date's day and month, where the data showed it."""
     categories: list[str] = field(default_factory=list)
     predicate: str = ""
+    unit: str = ""
+    """The currency or unit that was dropped from a number's cells."""
 
 
 @dataclass
@@ -64,7 +66,7 @@ class Layout:
 
 
 def _attribute(stored: dict[str, Any]) -> Attribute:
-    return Attribute(*(stored[each.name] for each in fields(Attribute)))
+    return Attribute(**{each.name: stored[each.name] for each in fields(Attribute) if each.name in stored})
 
 
 def _relation(stored: dict[str, Any]) -> Relation:

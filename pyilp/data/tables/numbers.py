@@ -33,6 +33,12 @@ def plain_spelling(texts: list[str]) -> list[str]:
     return parts if len(parts) == len(texts) else texts
 
 
+def unit_of(texts: list[str]) -> str:
+    """The currency or unit of a column of numbers, if it has one."""
+    plain = "\0".join(texts).translate(_TO_ASCII)
+    return " ".join(sorted({sign.strip() for sign in _CURRENCY.findall(plain) + _UNIT.findall(plain)}))
+
+
 def has_fractions(texts: list[str]) -> bool:
     return any(map(_FRACTION.fullmatch, texts))
 

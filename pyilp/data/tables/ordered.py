@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +18,7 @@ from pyilp.data.tables.dates import (
     parse_times,
 )
 from pyilp.data.tables.layout import DATE, NUMBER, TIME
-from pyilp.data.tables.numbers import parse_numbers, plain_spelling
+from pyilp.data.tables.numbers import parse_numbers, plain_spelling, unit_of
 from pyilp.data.tables.table import Column, Table, shown
 
 # Among numbers these can only mean that there is none. Among words, `none` and `Na` are values.
@@ -29,6 +30,7 @@ _FEW_VALUES = 5
 _NEARLY_ALL = 0.9
 _SLIPS = 2
 _PROBE = 200
+_YEARS_AHEAD = 10
 
 
 @dataclass
@@ -139,9 +141,33 @@ class OrderedColumns:
                 "Correct it, or name it with --missing, or the column with --categorical.",
                 cells.column.row_of(text),
             )
+        if kind == DATE:
+            self._warn_of_centuries(cells, values)
         distinct = np.full(len(cells.column.texts), np.nan)
         distinct[cells.positions] = values
         return distinct[cells.column.codes], notation
+
+    def unit(self, name: str, earlier: str) -> str:
+        """A column's currency or unit. `earlier` is that of a model's data."""
+        unit = unit_of(self.cells[name].texts)
+        if unit and earlier and unit.casefold() != earlier.casefold():
+            raise self.table.error(
+                f"column {name} is in {shown(unit)}, but the model was learned from {shown(earlier)}. "
+                "Convert the column, or spell its unit alike."
+            )
+        return unit or earlier
+
+    def _warn_of_centuries(self, cells: Cells, values: np.ndarray) -> None:
+        """A birth in 55 is read as one in 2055."""
+        years = (values // 10_000).astype(int)
+        for i in np.flatnonzero(years > date.today().year + _YEARS_AHEAD):
+            if str(years[i]) not in (text := cells.texts[i]):
+                self.table.warn(
+                    f"in column {cells.column.name}, {shown(text)} is read as a day in {years[i]}. "
+                    "If that is wrong, write the years with four digits.",
+                    cells.column.row_of(text),
+                )
+                return
 
     def _numbers(self, cells: Cells, earlier: str | None) -> tuple[np.ndarray, str | None]:
         if self.mark or not cells.marks:

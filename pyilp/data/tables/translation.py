@@ -11,7 +11,7 @@ from pyilp.data.tables.constants import constant, constant_text, number_text
 from pyilp.data.tables.dates import days_since_1970, minutes_since_midnight
 from pyilp.data.tables.inference import Inference
 from pyilp.data.tables.keys import row_constants, row_names, usable_key
-from pyilp.data.tables.layout import DATE, ORDERED, TEXT, TIME, Attribute, Layout
+from pyilp.data.tables.layout import DATE, NUMBER, ORDERED, TEXT, TIME, Attribute, Layout
 from pyilp.data.tables.links import parent_rows, warn_of_orphans
 from pyilp.data.tables.matching import match_tables
 from pyilp.data.tables.modes import Modes
@@ -107,6 +107,8 @@ class Translation:
             reader = self.readers[attribute.table]
             values, notation = reader.read(attribute.column, attribute.kind, attribute.notation)
             attribute.notation = notation or attribute.notation
+            if attribute.kind == NUMBER:
+                attribute.unit = reader.unit(attribute.column, attribute.unit)
             return values
         column = self.tables[attribute.table].columns[attribute.column]
         return column.per_row(respell(column, attribute.categories, self.missing))

@@ -94,8 +94,10 @@ def audit(
     data = as_dataset(data)
     labels, decided = _after_decisions(data, decisions)
     present = decided != "drop"
-    if not present.any():
+    if not len(labels):
         raise InputError("there are no labelled examples to audit.", data.place)
+    if not present.any():
+        raise InputError("every example is dropped here, so nothing is left to audit.", str(decisions))
 
     action = "relabel" if relabel else "drop"
     cleaner = named_filter(name, learner, seed=seed, action=action, n_jobs=n_jobs) or NoFilter()

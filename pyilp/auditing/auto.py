@@ -25,13 +25,18 @@ _SEARCH_CHARGE = 14
 
 _FAINT = 0.02
 _POOR = (
-    "The language explains these labels poorly, so a hard example cannot be told from a wrong one. Only the "
-    "surest suspects are flagged, and the noise may be far higher than estimated. Read the scores as a ranking, "
-    "or add facts and modes."
+    "The {source} explains these labels poorly, so a hard example cannot be told from a wrong one. Only the "
+    "surest suspects are flagged, and the noise may be far from the estimate. The scores in an audit's CSV "
+    "still rank the labels. To find more, add {remedy} that bear on the label."
 )
 _UNSURE = (
     "The rules show only faintly through the labels, which are very noisy or depend on something that the "
-    "language lacks. Check some suspects before you act on the rest."
+    "{source} lacks. Check some suspects before you act on the rest."
+)
+_FEWEST_LEARNABLE, _SHOWN_CLASSES = 5, 5
+_SMALL = (
+    "A class of fewer than {fewest} examples is hard to learn, so its labels may look wrong and raise the "
+    "estimated noise. Here that concerns {classes}."
 )
 
 
@@ -40,6 +45,7 @@ class AutoFilter(BlendFilter):
 
     def _learners(self, X: Examples) -> list[Any]:
         check_examples(X)
+        self._from_tables = "tables_version" in X.dataset.schema
         learners = [_ExactRules(random_state=None), ForestClassifier(random_state=None, n_jobs=self.n_jobs)]
         if X.dataset.table is not None:
             learners.append(_TableKernel(KernelClassifier(random_state=None)))
@@ -49,9 +55,21 @@ class AutoFilter(BlendFilter):
     def notes_(self) -> list[str]:
         if len(self.classes_) == 1:
             return ["All the labels are the same, so none can be shown wrong."]
-        if self.kinds_[Kind.EXACT] > 0.5:
-            return [_UNSURE] if self.explained_ < _FAINT else []
-        return [_POOR] if self.explained_ < WELL_EXPLAINED else []
+        return self._fit_notes() + self._class_notes()
+
+    def _fit_notes(self) -> list[str]:
+        note, enough = (_UNSURE, _FAINT) if self.kinds_[Kind.EXACT] > 0.5 else (_POOR, WELL_EXPLAINED)
+        source, remedy = ("data", "columns") if self._from_tables else ("language", "facts and modes")
+        return [note.format(source=source, remedy=remedy)] if self.explained_ < enough else []
+
+    def _class_notes(self) -> list[str]:
+        sizes = self.confusion_.sum(axis=0).round()
+        doubted = self.classes_[(sizes < _FEWEST_LEARNABLE) & (self.confusion_.diagonal() < sizes / 2)]
+        if not len(doubted):
+            return []
+        names = ", ".join(f"'{name}'" for name in doubted[:_SHOWN_CLASSES])
+        more = f" and {len(doubted) - _SHOWN_CLASSES} more" if len(doubted) > _SHOWN_CLASSES else ""
+        return [_SMALL.format(fewest=_FEWEST_LEARNABLE, classes=names + more)]
 
 
 class _ExactRules(RuleSetClassifier):

@@ -33,3 +33,8 @@ def named_filter(
     from pyilp.filters import make_filter
 
     return make_filter(name, learner, random_state=seed, action=action, n_jobs=n_jobs)
+
+
+def estimates_noise(name: str) -> bool:
+    """Whether the share that a filter flags depends on the labels. That of none and boosting(P%) does not."""
+    return name != NO_FILTER and "%" not in name

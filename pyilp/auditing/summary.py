@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyilp.auditing.audit import Audit
+from pyilp.auditing.naming import estimates_noise
 
 SHOWN_SUSPECTS = 15
 SHOWN_CONFUSIONS = 5
@@ -37,6 +38,8 @@ def _findings(audit: Audit) -> list[str]:
     lines = [f"Examples: {n}", f"Flagged by {audit.filter_name}: {n_flagged} ({n_flagged / n:.1%})"]
     if n_decided := int((audit.decided != "").sum()):
         lines.append(f"Already decided: {n_decided}")
+    if not estimates_noise(audit.filter_name):
+        return lines
     lines.append(f"Estimated noise: {audit.noise_rate:.1%}")
     classes, counts = audit.confusion.index, audit.confusion.to_numpy().round()
     np.fill_diagonal(counts, 0)

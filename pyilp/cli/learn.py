@@ -69,8 +69,16 @@ def command(
 
     Tilde's settings default to those that DATA declares, and then to ACE's.
     """
+    from pyilp.methods import learner_name
+
+    filter_name, learner = filter_name.strip().lower(), learner_name(learner)
+    chosen = {key: value for key, value in settings.items() if value is not None}
     if relabel and filter_name == "none":
         raise click.UsageError("--relabel needs a filter, such as --filter auto.")
+    if chosen and learner != "tilde":
+        key, value = next(iter(chosen.items()))
+        flag = "--" + "no-" * (value is False) + key.replace("_", "-")
+        raise click.UsageError(f"{flag} is a setting of tilde, so leave it out for the learner {learner}.")
     data = load_data(path, reading)
     check_outputs([output, graphviz], data.files)
 
@@ -81,7 +89,6 @@ def command(
     from pyilp.learners.model import fit_tree
 
     # On the data set, the settings reach the filter's trees too.
-    chosen = {key: value for key, value in settings.items() if value is not None}
     data.settings = replace(data.settings, **chosen)
     warn_of_leaks(data)
     X, y, flagged = data.examples, data.labels, 0
@@ -125,6 +132,8 @@ def _filtered(
         return data.examples, data.labels, 0
     with progress("Filtering", None, "fits") as advance:
         X, y = chosen.fit_resample(data.examples, data.labels, progress=advance)
+    for note in getattr(chosen, "notes_", ()):
+        click.echo(f"note: {note}", err=True)
     return X, y, int(chosen.flagged_.sum())
 
 

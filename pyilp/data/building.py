@@ -49,6 +49,8 @@ def build_dataset(reading: Reading, bias: Bias, found: Found, *, from_tables: bo
         warn_of_variables(reading, natures, target)
         if reading.like is None:
             note_missing_labels(reading, [row for row in rows if row[0] not in left_out], found)
+    elif reading.like is None and any(label is not None for _, label in rows):
+        note_missing_labels(reading, rows, found)
     labelling = make_labelling(rows, found.classes, reading.place)
     digest = reading.loader.digest
     digest.update(repr((labelling.keys[labelling.labelled].tolist(), labelling.labels.tolist())).encode())

@@ -47,7 +47,8 @@ class Examples:
         """The attributes as a DataFrame, if the data set is a single table."""
         if self.dataset.table is None:
             raise InputError(
-                f"{self.dataset.name} is relational, and this learner needs a single table. Use the learner tilde."
+                f"{self.dataset.name} is relational, and this learner needs a single table. "
+                "Use tilde, rules or forest."
             )
         return self.dataset.table.iloc[self.indices]
 

@@ -98,7 +98,8 @@ def corrupt_attributes(table: pd.DataFrame, rate: float, *, seed: int = 0) -> Co
             continue
         if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
             noisy[name] = column.astype(float)
-            drawn = rng.uniform(column.min(), column.max(), len(chosen))
+            # In halves, since the whole range may exceed the largest float.
+            drawn = 2 * rng.uniform(column.min() / 2, column.max() / 2, len(chosen))
         else:
             codes, values = pd.factorize(column)
             drawn = np.asarray(values)[

@@ -96,7 +96,9 @@ def _fitting(data: Dataset, name: str, label: str, learner: Any) -> Any:
     parts = [learner, *learner.get_params().values()]
     if data.table is None:
         if any(isinstance(part, TableClassifier) for part in parts) or _needs_numbers(learner):
-            raise InputError(f"the learner {label} needs a single table, which {name} is not. Use tilde.")
+            raise InputError(
+                f"the learner {label} needs a single table, which {name} is not. Use tilde, rules or forest."
+            )
         return learner
     if any(kind.__module__.startswith("pyilp.learners") for part in parts for kind in type(part).__mro__):
         return learner

@@ -18,6 +18,8 @@ MAX_SPLITS = 20
 NEIGHBOURS = 10
 # Rarer values of a column get no indicator, so that a column of names cannot exhaust memory.
 MAX_INDICATORS = 200
+# Some files mark gaps with the largest float. Squares overflow above 1e154, and scikit-learn's trees above 1e38.
+_HUGE, _MOST_DEVIATIONS = 1e100, 1e30
 
 
 class _Cells(NamedTuple):
@@ -64,12 +66,15 @@ class _Encoding:
     def __init__(self, training: _Cells):
         numbers = training.numbers.copy()
         numbers[:, np.isnan(numbers).all(axis=0)] = 0
+        largest = np.fmax.reduce(np.abs(numbers))
+        self.units = np.where(largest > _HUGE, largest, 1)
+        numbers /= self.units
         self.medians = (
             np.nanmedian(numbers, axis=0) if np.isnan(numbers).any() else np.median(numbers, axis=0)
         )
         numbers = np.where(np.isnan(numbers), self.medians, numbers)
-        self.means = numbers.mean(axis=0)
-        self.scales = np.where(np.ptp(numbers, axis=0) > 0, numbers.std(axis=0), 1)
+        self.means, deviations = numbers.mean(axis=0), numbers.std(axis=0)
+        self.scales = np.where((np.ptp(numbers, axis=0) > 0) & (deviations > 0), deviations, 1)
         counts = [np.bincount(codes[codes >= 0], minlength=1) for codes in training.codes.T]
         self.modes = np.array([count.argmax() for count in counts], dtype=int)
         self.indicated = [
@@ -78,7 +83,9 @@ class _Encoding:
         ]
 
     def matrix(self, cells: _Cells) -> np.ndarray:
-        numbers = (np.where(np.isnan(cells.numbers), self.medians, cells.numbers) - self.means) / self.scales
+        numbers = np.where(np.isnan(cells.numbers), self.medians, cells.numbers / self.units) - self.means
+        with np.errstate(over="ignore"):
+            numbers = (numbers / self.scales).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
         codes = np.where(cells.codes < 0, self.modes, cells.codes)
         return np.hstack([numbers, *(codes[:, [at]] == kept for at, kept in enumerate(self.indicated))])
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from pyilp import __version__
 from pyilp.auditing.audit import Audit
-from pyilp.auditing.naming import AUTO
+from pyilp.auditing.naming import AUTO, estimates_noise
 from pyilp.data.target import key_variables
 from pyilp.files import csv_text
 from pyilp.learners.drawing import drawn_nodes
@@ -38,6 +38,7 @@ def review_page(audit: Audit) -> str:
         version=__version__,
         n_suspects=int(audit.flagged.sum()),
         n_decided=int((audit.decided != "").sum()),
+        estimates_noise=estimates_noise(audit.filter_name),
         confusions=_confusions(audit),
         is_own_tree=tree is getattr(audit.model, "model_", None),
         rule_list=audit.model.to_text() if isinstance(audit.model, RuleSetClassifier) else "",

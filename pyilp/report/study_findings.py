@@ -120,7 +120,10 @@ def _robustness(summary: pd.DataFrame) -> str:
     ranking, n_sets = ela_ranking(summary), summary["dataset"].nunique()
     if len(ranking) < 2:
         return ""
-    text = f"The best (lowest) mean ELA is {ranking['mean'].iloc[0]:.3f}, for {ranking.index[0]}"
+    best = ranking.index[ranking["mean"] <= ranking["mean"].iloc[0] + _TIE]
+    text = f"The best (lowest) mean ELA is {ranking['mean'].iloc[0]:.3f}, for {' and '.join(best)}"
+    if len(best) > 1:
+        return f"{text} alike."
     return text + (
         f", which is best on {ranking['wins'].iloc[0]} of {n_sets} data sets." if n_sets > 1 else "."
     )
@@ -129,9 +132,11 @@ def _robustness(summary: pd.DataFrame) -> str:
 def _filters(summary: pd.DataFrame) -> str:
     filtered = under_noise(summary[summary["filter"] != NO_FILTER])
     means = filtered.groupby("method", sort=False)[["pct_filtered", "p_e1", "p_e2", "nodes"]].mean()
-    if len(means) == 1 and means[["p_e1", "p_e2"]].notna().all(axis=None):
+    # A filter with learners of its own flags the same examples for every learner.
+    if filtered["filter"].nunique() == 1 and (means[["p_e1", "p_e2"]].nunique() == 1).all():
+        name = means.index[0] if len(means) == 1 else filtered["filter"].iloc[0]
         missed, lost = 100 * means["p_e2"].iloc[0], 100 * means["p_e1"].iloc[0]
-        return f"{means.index[0]} flags {100 - missed:.1f} % of the noise and {lost:.1f} % of the rest."
+        return f"{name} flags {100 - missed:.1f} % of the noise and {lost:.1f} % of the rest."
     claims = (
         ("pct_filtered", "idxmax", "{} flags the most examples ({:.1f} %)"),
         ("p_e1", "idxmin", "{} flags the fewest correct ones (P(E1) {:.3f})"),
@@ -139,6 +144,8 @@ def _filters(summary: pd.DataFrame) -> str:
         ("p_e2", "idxmax", "{} misses the most ({:.3f})"),
         ("nodes", "idxmin", "{} gives the smallest trees ({:.1f} nodes)"),
     )
+    if filtered["learner"].nunique() > 1:  # Sizes would then compare the learners.
+        means = means.assign(nodes=0)
     parts = []
     for measure, extreme, claim in claims:
         if means[measure].nunique() > 1:

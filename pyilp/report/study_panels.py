@@ -30,13 +30,23 @@ class Panel(NamedTuple):
 
 
 def panels(summary: pd.DataFrame) -> dict[str, list[Panel]]:
-    """The pictures of each plotted measure that is defined. Those of one data set share their axes."""
+    """The pictures of each plotted measure that is defined. Those of one data set share their axes.
+
+    Sizes share them only within a learner, since a forest would flatten a tree's curve.
+    """
     groups, plotter = _groups(summary.drop_duplicates("method")), Plotter(sorted(summary["noise"].unique()))
     drawn: dict[str, list[Panel]] = {}
     for measure, (dataset, cells) in itertools.product(_PLOTTED, summary.groupby("dataset", sort=False)):
         grouped = [curves for group in groups if (curves := _curves(cells, measure, group))]
-        every = [curve for curves in grouped for curve in curves.values()]
+        learners = dict(zip(cells["method"], cells["learner"], strict=True))
         for curves in grouped:
+            shown = {learners[method] for method in curves}
+            every = [
+                curve
+                for others in grouped
+                for method, curve in others.items()
+                if measure != "nodes" or learners[method] in shown
+            ]
             image = plotter.image(list(curves.values()), value_range(every, from_zero=measure != "accuracy"))
             legend = {method: (curve.colour, _SYMBOLS[curve.marker]) for method, curve in curves.items()}
             drawn.setdefault(measure, []).append(Panel(dataset, image, legend))

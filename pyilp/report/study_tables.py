@@ -20,7 +20,7 @@ class Measure(NamedTuple):
 
 MEASURES = {
     "accuracy": Measure("Accuracy", "On test folds, which get no noise.", 3, "max"),
-    "nodes": Measure("Tree size", "Inner nodes of the final tree.", 1, "min"),
+    "nodes": Measure("Tree size", "Tests in the final tree, rule list or whole forest.", 1, "min"),
     "p_e1": Measure("P(E1)", "The share of the correct examples that the filter flags.", 3, "min"),
     "p_e2": Measure("P(E2)", "The share of the noisy examples that the filter misses.", 3, "min"),
     "cramer": Measure(

@@ -88,3 +88,8 @@ def test_attribute_noise_changes_a_share_of_each_column():
 def test_bad_noise_is_refused(corrupt, message):
     with pytest.raises(InputError, match=message):
         corrupt()
+
+
+def test_attribute_noise_spans_the_widest_range():
+    noisy, changed = corrupt_attributes(pd.DataFrame({"level": [-1.7e308, 1.7e308] * 10}), 0.5)
+    assert changed.sum() == 10 and (noisy["level"][changed].abs() < 1.7e308).all()

@@ -7,8 +7,8 @@ import pytest
 from pyilp.evaluation import study
 from pyilp.evaluation.design import PRESETS
 from pyilp.report.study import study_report
-from pyilp.report.study_findings import ela_ranking, lead
-from pyilp.report.study_panels import _groups
+from pyilp.report.study_findings import _filters, _robustness, ela_ranking, lead, with_methods
+from pyilp.report.study_panels import _groups, panels
 
 
 def runs_of(**accuracies):
@@ -72,3 +72,30 @@ def test_the_page_is_self_contained_and_names_stay_text(plants, tmp_path):
 def test_a_single_cell_makes_a_page(plants):
     page = study_report(study(plants, learners="svm", filters="none", noise=[0], folds=2, n_jobs=1))
     assert "no other method" in page and ">nan<" not in page
+
+
+def summary_of(*cells):
+    table = pd.DataFrame(cells, columns=["learner", "filter", "p_e1", "p_e2", "nodes", "ela"])
+    return with_methods(table.assign(dataset="d", noise=20, pct_filtered=100 * table["p_e1"], accuracy=0.9))
+
+
+def test_findings_do_not_credit_a_filter_with_its_learners_size():
+    same = summary_of(("tilde", "auto", 0.01, 0.2, 5, 0.1), ("forest", "auto", 0.01, 0.2, 500, 0.1))
+    assert _filters(same) == "auto flags 80.0 % of the noise and 1.0 % of the rest."
+    assert _robustness(same).endswith("for tilde + auto and forest + auto alike.")
+    own = summary_of(("tilde", "R", 0.01, 0.2, 5, 0.1), ("forest", "R", 0.0, 0.9, 500, 0.2))
+    assert "tilde + R misses the least" in _filters(own) and "smallest" not in _filters(own)
+
+
+def test_a_forest_does_not_flatten_a_trees_size_curve():
+    def pictures(forest_nodes):
+        sizes = {"tilde": 5, "rules": 3, "forest": forest_nodes}
+        cells = [(name, each, 0.1, 0.1, size, 0.1) for name, size in sizes.items() for each in ("none", "R")]
+        summary = summary_of(*cells).assign(accuracy_se=0.0, nodes_se=0.0, p_e1_se=0.0, p_e2_se=0.0)
+        return [panel.image for panel in panels(summary)["nodes"]]
+
+    assert [small == large for small, large in zip(pictures(6), pictures(600), strict=True)] == [
+        True,
+        True,
+        False,
+    ]

@@ -64,3 +64,14 @@ def test_a_column_that_new_data_lacks_is_named(plants_frame):
     model = make_learner("knn").fit(plants_frame[["height", "leaf"]], plants_frame["class"])
     with pytest.raises(InputError, match="'leaf'"):
         model.predict(plants_frame[["height"]])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", TABLE_LEARNERS)
+@pytest.mark.parametrize("extreme", [1e-320, 1e50, 1.7e308])
+def test_extreme_numbers_do_not_overflow(name, extreme):
+    X = pd.DataFrame({"level": np.tile([-extreme, extreme, 0], 20), "side": np.repeat([0.0, 1.0], 30)})
+    y = np.repeat(["left", "right"], 30)
+    model = make_learner(name).fit(X, y)
+    assert (model.predict(X) == y).all()
+    assert len(model.predict(X.assign(side=1.7e308))) == 60

@@ -103,3 +103,9 @@ def test_the_kernel_models_own_votes_have_not_seen_the_label():
     assert (KernelClassifier().fit(X, ring).oob_decision_function_.argmax(axis=1) == ring).mean() > 0.93
     wide = KernelClassifier().fit(X := rng.normal(size=(150, 40)), coins)
     assert (wide.oob_decision_function_.argmax(axis=1) == coins).mean() < 0.62 < 0.7 < wide.score(X, coins)
+
+
+@pytest.mark.parametrize(("learner", "setting"), [("rules", "--max-depth 1"), ("forest", "--no-prune")])
+def test_tildes_settings_are_not_silently_ignored(run_cli, examples_dir, learner, setting):
+    result = run_cli("learn", examples_dir / "dishes.pl", "--learner", learner, *setting.split(), status=2)
+    assert f"{setting.split()[0]} is a setting of tilde" in result.stderr

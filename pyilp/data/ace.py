@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyilp.data.labels import Row
+from pyilp.data.oddities import warn_of_unlisted_examples
 from pyilp.data.reading import Found, Reading
 from pyilp.data.target import CLASS, Target, key_variables
 from pyilp.engine.session import Refusal
@@ -51,6 +52,7 @@ def keyed_examples(reading: Reading, bias: Bias) -> Found:
         target, key_types, rows, _classes(bias), sources_of(reading.store, [label]), _root(bias, head)
     )
     _check_declared(found, bias)
+    warn_of_unlisted_examples(reading, found)
     return found
 
 
@@ -150,6 +152,7 @@ def _rows(
         message = f"the labels cannot be read: {refusal.cause}"
         raise (declaration or Declaration(goal, reading.place)).error(message) from None
     rows: dict[Row, None] = {}
+    open_labels = []
     for *key, label in map(arguments, solutions):
         if any(isinstance(part, Var) or (isinstance(part, Struct) and variables(part)) for part in key):
             raise InputError(
@@ -158,14 +161,14 @@ def _rows(
                 reading.place,
             )
         if isinstance(label, Var) and unknown_is_fault and reading.like is None:
-            name = ",".join(map(format_term, key))
-            warn(
-                located(
-                    f"example {name} has a variable for its label, so it has none. Quote a capital.",
-                    reading.place,
-                )
-            )
+            open_labels.append(",".join(map(format_term, key)))
         rows[tuple(key), None if label == "?" or isinstance(label, Var) else label] = None
+    if open_labels:
+        more = f" So do {len(open_labels) - 1:,} more." if len(open_labels) > 1 else ""
+        message = (
+            f"example {open_labels[0]} has a variable for its label, so it has none.{more} Quote a capital."
+        )
+        warn(located(message, reading.place))
     labelled = {key for key, label in rows if label is not None}
     return [(key, label) for key, label in rows if label is not None or key not in labelled]
 

@@ -12,6 +12,7 @@ from pyilp.errors import InputError
 from pyilp.language.bias import DECLARATIONS, Declaration, has_declaration_form
 from pyilp.language.language import MAX_LOOKAHEAD_BUDGET
 from pyilp.language.parsing import parse_canonical
+from pyilp.language.settings import OPERATIONAL
 from pyilp.language.terms import (
     LIST,
     Indicator,
@@ -49,6 +50,9 @@ def take_declarations(reading: Reading) -> list[Declaration]:
     if not any(indicator(term) in aleph.MODES[:2] for term in terms):
         # Alone, mode/2 is Aleph's only as a directive.
         called.add(("mode", 2))
+    if not modes:
+        # Modes will be inferred, and could use facts such as huge(whale).
+        called.update((name, 1) for name in OPERATIONAL)
     kept = [
         (number, Declaration(term, str(file), int(str(line))))
         for number, kind, file, line, term in noted

@@ -80,7 +80,10 @@ def infer_declarations(reading: Reading, found: Found) -> tuple[list[Declaration
             terms += _modes_of_value(_Column(("", 0), position, [key for key, _ in found.rows], kind))
     terms = list(dict.fromkeys(terms))
     reading.notes.append(
-        f"No modes are declared, so {len(terms)} {'was' if len(terms) == 1 else 'were'} inferred from the facts. "
+        "No modes are declared, and none can be inferred: no fact mentions an example's key. If the class "
+        "is not the label's last argument, declare predict(name(-class, +key))."
+        if not terms
+        else f"No modes are declared, so {len(terms)} {'was' if len(terms) == 1 else 'were'} inferred from the facts. "
         "`pyilp check` prints them."
     )
     return [Declaration(Struct("warmode", (term,)), reading.place) for term in terms], tuple(key_types)

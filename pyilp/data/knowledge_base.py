@@ -70,9 +70,10 @@ def _target_predicate(reading: Reading, target: str) -> Indicator:
     if arity and 0 < int(arity) < 256 and (reading.like is not None or ace.has_models(reading.store)):
         return name, int(arity)
     choices = ", ".join(map(format_indicator, own[:20])) or "none"
+    advice = f" For a yes/no target, write pos({name}(a)). and neg({name}(b)). and leave out --target."
     raise InputError(
         f"--target {target} must be a predicate with keys and then the class, as name/arity. "
-        f"The file has: {choices}.",
+        f"The file has: {choices}.{'' if reading.store.undefined([(name, 1)]) else advice}",
         reading.place,
     )
 

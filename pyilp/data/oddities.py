@@ -9,9 +9,10 @@ from pyilp.data.target import Target
 from pyilp.errors import located, warn
 from pyilp.language.goals import without_key
 from pyilp.language.planning import Natures
-from pyilp.language.terms import Struct, Var, indicator, substitute, subterms
+from pyilp.language.terms import Struct, Term, Var, arguments, indicator, substitute, subterms, variables
 from pyilp.language.writing import format_indicator, format_term
 
+_FACTS_TO_TRY = 200
 _FEW_FACTS = 3
 """So few may well be a definition, such as `anything(_)`."""
 
@@ -48,6 +49,29 @@ def warn_of_variables(reading: Reading, natures: Natures, target: Target) -> Non
                 )
                 warn(located(message, reading.place))
                 break
+
+
+def warn_of_unlisted_examples(reading: Reading, found: Found) -> None:
+    """With a cut or a negation, a label rule can answer for a given key, and yet leave it out when asked for all."""
+    target, predicates = found.target, reading.store.predicates()
+    if target.n_keys != 1 or not any(p.n_rules and p.indicator == indicator(target.head) for p in predicates):
+        return
+    listed = {key for (key,), _ in found.rows}
+    others: dict[Term, None] = {}
+    for predicate in (p for p in predicates if p.arity and not p.n_rules):
+        values = [row[0] for row in first_facts(reading.store, predicate.indicator, _FACTS_TO_TRY)]
+        if not listed or not listed.isdisjoint(values):
+            others |= dict.fromkeys(value for value in values if value not in listed and not variables(value))
+    keys = list(map(format_term, others))[:_FACTS_TO_TRY]
+    goal = format_term(target.head)
+    answers = reading.store.ask("answers", f"[{','.join(keys)}]", target.key_pattern, "yes", goal)
+    if missed := [key for key, each in zip(keys, arguments(answers), strict=True) if arguments(each)]:
+        message = (
+            f"{format_indicator(indicator(target.head))} gives {missed[0]} a label, but leaves it out when asked "
+            "for all examples, so it is not learned from. Let the rule list the examples first, and then "
+            "choose without a cut: label(X, C) :- example(X), ( test(X) -> C = yes ; C = no )."
+        )
+        warn(located(message, reading.place))
 
 
 def note_missing_labels(reading: Reading, rows: list[Row], found: Found) -> None:

@@ -33,8 +33,8 @@ def has_shape(value: Any, shape: Any) -> bool:
             return isinstance(value, dict) and all(
                 k in value and has_shape(value[k], shape[k]) for k in shape
             )
-        case list([item]):
-            return isinstance(value, list) and all(has_shape(each, item) for each in value)
+        case list():
+            return isinstance(value, list) and all(has_shape(each, shape[0]) for each in value)
         case tuple():
             return isinstance(value, list) and len(value) == len(shape) and all(map(has_shape, value, shape))
         case set() | range():

@@ -119,3 +119,45 @@ def test_the_arguments_of_the_target_may_be_the_data(write, agrees_in_swipl):
     path = write("task.pl", "".join(f"walk({day},{label}).\n" for day, label in wanted.items()))
     assert agrees_in_swipl(path, "--target", "walk/4") == wanted
     assert modes_of(pyilp.load(path, target="walk/4")) == "warmode(+key2 = #).warmode(+key3 >= #)."
+
+
+LEGS = "".join(f"legs(a{i},{2 + 2 * (i % 2)}). wings(a{i},{2 - 2 * (i % 2)}).\n" for i in range(8))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "kind(X,bird) :- legs(X,2), !. kind(_,cat).",
+        "kind(X,bird) :- legs(X,2). kind(X,cat) :- \\+ legs(X,2).",
+    ],
+    ids=["cut", "negation"],
+)
+def test_a_label_rule_that_does_not_list_its_examples(write, rules):
+    with pytest.warns(pyilp.PyilpWarning, match="kind/2 gives a1 a label, but leaves it out"):
+        pyilp.load(write("t.pl", LEGS + rules), target="kind/2")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_label_rule_may_leave_examples_unlabelled(write):
+    rule = "kind(X,C) :- legs(X,N), X \\== a7, ( N = 2 -> C = bird ; C = cat )."
+    assert len(pyilp.load(write("t.pl", LEGS + rule), target="kind/2")) == 7
+
+
+def test_facts_with_the_name_of_a_setting_are_learned_from(write, run_cli):
+    text = "".join(f"huge(w{i}). kind(w{i},whale). kind(m{i},mouse).\n" for i in range(4))
+    assert "huge(A) ?" in run_cli("learn", write("t.pl", text), "--target", "kind/2").stdout
+
+
+def test_labels_in_another_form_get_advice(write, run_cli):
+    unary = write("unary.pl", LEGS + "bird(a0). bird(a2).")
+    assert "write pos(bird(a))." in run_cli("learn", unary, "--target", "bird/1", status=2).stderr
+    turned = write("turned.pl", LEGS + "kind(bird,a0). kind(cat,a1).")
+    assert "predict(name(-class, +key))" in run_cli("learn", turned, "--target", "kind/2").stderr
+
+
+def test_labels_that_are_variables_get_one_warning(write):
+    with pytest.warns(pyilp.PyilpWarning, match="So do 2 more") as caught:
+        pyilp.load(
+            write("t.pl", LEGS + "kind(a0,Bird). kind(a1,Cat). kind(a2,Bird). kind(a3,cat)."), target="kind"
+        )
+    assert len(caught) == 1

@@ -265,7 +265,7 @@ def test_a_categorical_dtype_is_respected():
 @pytest.mark.parametrize(("old", "new"), [("{} g", "{} kg"), ("${}", "{} €"), ("{}%", "{}‰")])
 def test_new_data_in_another_unit_is_refused(read, old, new):
     schema = read(column(*map(old.format, range(1, 9)))).schema
-    with pytest.raises(InputError, match="column x is in .* but the model was learned from"):
+    with pytest.raises(InputError, match=r"column x is in .* but the model was learned from"):
         read(column(new.format(2), new.format(3)), schema=schema)
     alike = read(column(old.format(2), old.format(3)), schema=schema)
     assert content(read(column("2", "3"), schema=schema)) == content(alike)

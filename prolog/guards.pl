@@ -39,7 +39,7 @@ unless_serving(Name, Goal) :-
     (   \+ current_prolog_flag(pyilp_serving, true)
     ->  call(Goal)
     ;   Name == abort, \+ nb_current(pyilp_ticket, _)
-    ->  % This is how concurrent/3 calls off its workers. They must not take it for a fault of an example.
+    ->  % This is how concurrent/3, which a rule may use, calls off its workers. It is no fault of an example.
         throw(pyilp_interrupt)
     ;   throw(pyilp_halt(Name))
     ).

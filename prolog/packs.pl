@@ -2,7 +2,7 @@
           [ cover/7                     % +Module, +Limit, +Threads, +Key, +Marker, +Groups, -Reply
           ]).
 :- use_module(errors).
-:- autoload(library(thread), [concurrent/3]).
+:- use_module(workers).
 
 :- set_prolog_flag(optimise, true).
 
@@ -46,7 +46,7 @@ run_parts(Threads, Batches, Limit, HitLists, Tables) :-
     Size is max(1, Count // (4*Threads)),
     runs(Batches, Size, Runs),
     findall(run_part(Run, Limit, _), '$member'(Run, Runs), Goals),
-    concurrent(Threads, Goals, []),
+    on_threads(Threads, Goals),
     findall(Hits, '$member'(run_part(_, _, part(_, Hits, _)), Goals), HitLists),
     findall(table(Length, Table), '$member'(run_part(_, _, part(Length, _, Table)), Goals), Tables).
 

@@ -23,7 +23,7 @@ from pyilp.errors import InputError
 from pyilp.files import StrPath
 from pyilp.language.bias import read_bias
 
-_INFERRED = "inferred modes"
+INFERRED_MODES = "inferred modes"
 
 
 def load(
@@ -115,11 +115,11 @@ def dataset_from_task(
     )
     reading.notes += task.notes
     reading.loader.load_text(task.program, f"{task.name} (as facts)", "data")
-    reading.loader.load_text(task.declarations, _INFERRED, "settings")
+    reading.loader.load_text(task.declarations, INFERRED_MODES, "settings")
     for file in extra_files:
         reading.loader.load_file(file)
     declarations = take_declarations(reading)
-    own = [declaration for declaration in declarations if declaration.file != _INFERRED]
+    own = [declaration for declaration in declarations if declaration.file != INFERRED_MODES]
     if is_complete(own):
         reading.notes.append("The inferred modes give way to those that come with predict/1.")
     bias = read_bias(own if is_complete(own) else declarations)

@@ -54,3 +54,11 @@ class Examples:
 
     def __repr__(self) -> str:
         return f"<{len(self)} examples of {self.dataset.name}>"
+
+
+def check_examples(X: object) -> None:
+    if not isinstance(X, Examples):
+        raise InputError(
+            f"X must be a data set's examples, not a {type(X).__name__}. "
+            "Use pyilp.load(path).examples, or pyilp.from_tables(frame).examples."
+        )

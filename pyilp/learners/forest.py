@@ -10,12 +10,12 @@ from sklearn.utils.validation import check_is_fitted
 from pyilp.coverage import cache
 from pyilp.coverage.bitsets import Positions, from_positions, to_mask, to_positions
 from pyilp.coverage.cache import Frame, coverage_of
-from pyilp.data.examples import Examples
+from pyilp.data.examples import Examples, check_examples
 from pyilp.errors import InputError
 from pyilp.learners.compatibility import check_compatible
 from pyilp.learners.drawing import tree_text
 from pyilp.learners.forest_program import forest_program, node_votes
-from pyilp.learners.model import check_examples, count_cores, encode_labels, scaled_weights
+from pyilp.learners.model import count_cores, encode_labels, scaled_weights
 from pyilp.learners.parameters import check_positive, generator_for
 from pyilp.learners.random_trees import RandomGrower
 from pyilp.learners.samples import make_sample

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyilp.coverage.bitsets import Positions
 from pyilp.coverage.cache import Frame, coverage_of
-from pyilp.data.examples import Examples
+from pyilp.data.examples import Examples, check_examples
 from pyilp.errors import InputError
 from pyilp.language.settings import Settings
 from pyilp.learners.compatibility import check_compatible
@@ -63,14 +63,6 @@ def fit_tree(
     sample = make_sample(frame.width, X.indices, codes, len(classes), scaled_weights(sample_weight, len(X)))
     tree = Grower(settings, count_cores(n_jobs), advance).grow(frame, sample)
     return TreeModel(tree, vocabulary_of(X.dataset), classes)
-
-
-def check_examples(X: object) -> None:
-    if not isinstance(X, Examples):
-        raise InputError(
-            f"X must be a data set's examples, not a {type(X).__name__}. "
-            "Use pyilp.load(path).examples, or pyilp.from_tables(frame).examples."
-        )
 
 
 def encode_labels(X: Examples, y: ArrayLike) -> tuple[NDArray[Any], Positions]:

@@ -9,10 +9,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pyilp.coverage.cache import Frame, coverage_of
-from pyilp.data.examples import Examples
+from pyilp.data.examples import Examples, check_examples
 from pyilp.language.refinements import Test
 from pyilp.learners.compatibility import check_compatible
-from pyilp.learners.model import check_examples, encode_labels, scaled_weights
+from pyilp.learners.model import encode_labels, scaled_weights
 from pyilp.learners.parameters import check_positive, generator_for
 from pyilp.learners.rule_list import RuleList
 from pyilp.learners.rule_search import find_rules

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pyilp.errors import InputError as InputError
     from pyilp.errors import PyilpError as PyilpError
     from pyilp.errors import PyilpWarning as PyilpWarning
+    from pyilp.features.transformer import RelationalFeatures as RelationalFeatures
     from pyilp.learners.forest import ForestClassifier as ForestClassifier
     from pyilp.learners.rules import RuleSetClassifier as RuleSetClassifier
     from pyilp.learners.tilde import TildeClassifier as TildeClassifier
@@ -31,6 +32,7 @@ _HOMES = {
     "InputError": "pyilp.errors",
     "PyilpError": "pyilp.errors",
     "PyilpWarning": "pyilp.errors",
+    "RelationalFeatures": "pyilp.features.transformer",
     "RuleSetClassifier": "pyilp.learners.rules",
     "TildeClassifier": "pyilp.learners.tilde",
     "apply": "pyilp.repair.applying",

@@ -15,7 +15,7 @@ LAYERS = [
     ["language"],
     ["engine"],
     ["data"],
-    ["coverage"],
+    ["coverage", "features"],
     ["learners"],
     ["checks", "repair"],
     ["methods"],

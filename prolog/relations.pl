@@ -1,0 +1,35 @@
+:- module(pyilp_relations,
+          [ list_relation/7             % +Module, +Limit, +Inputs, +Input, +Outputs, +Goal, -Reply
+          ]).
+:- use_module(errors).
+:- use_module(store, [check_safe/3]).
+
+/** <module> A relation's answers, as text that Python splits into columns
+*/
+
+%!  list_relation(+Module, +Limit, +Inputs:compound, +Input, +Outputs:list, +Goal, -Reply) is det.
+%
+%   Goal is run with Input bound to each argument of Inputs in turn. Reply is bulk(Text, done). For each
+%   solution, Text has a line with the argument's position, from 1, and then a line for each of Outputs.
+%   These are in canonical syntax, so equal terms have equal lines, and no term takes two.
+%
+%   It is an error if all of this takes more than Limit inferences, or if an output is left unbound.
+
+list_relation(Module, Limit, Inputs, Input, Outputs, Goal, bulk(Text, done)) :-
+    check_safe(Module, Goal, _),
+    within_limit(Limit, findall([Position|Outputs], ( arg(Position, Inputs, Input), Module:Goal ), Rows)),
+    (   ground(Rows), acyclic_term(Rows)
+    ->  with_output_to(string(Text), write_rows(Rows))
+    ;   refuse("it leaves an argument without a value", [])
+    ).
+
+write_rows([]).
+write_rows([Row|Rows]) :-
+    write_lines(Row),
+    write_rows(Rows).
+
+write_lines([]).
+write_lines([Term|Terms]) :-
+    (   number(Term) -> write(Term) ; write_canonical(Term) ),
+    nl,
+    write_lines(Terms).

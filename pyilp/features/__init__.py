@@ -1,0 +1,1 @@
+"""Label-free features of relational examples. Prolog lists each relation once, and sparse matrices join them."""

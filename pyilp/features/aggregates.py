@@ -1,0 +1,136 @@
+"""What a feature is: a function of the values at the end of a path. And its value for each example."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import matmul
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyilp.features.paths import Path, Walk
+from pyilp.features.steps import Graph, Matrix, rows_of
+
+Floats = NDArray[np.float64]
+
+COUNT, SHARE, ONLY = "count", "share", "only"
+"""ONLY is the mean, of a value that no example had more than once."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    """The value that `path` leads to is `constant`, or is on one side of it."""
+
+    path: Path
+    operator: str
+    constant: str
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The things at the end of `path` that meet the condition, and the values that `value` leads to from them."""
+
+    path: Path
+    value: Path = ()
+    condition: Condition | None = None
+
+
+@dataclass(frozen=True)
+class Feature:
+    selection: Selection
+    function: str
+    constant: str | None = None
+    """The value that is counted. Without one, the things are."""
+
+
+def follow(graph: Graph, path: Path) -> Matrix:
+    """The ways along a path, from each thing at its start."""
+    return reduce(matmul, (graph.matrices[step] for step in path))
+
+
+def meeting(graph: Graph, condition: Condition) -> Floats:
+    """For each thing, the number of ways in which it meets the condition."""
+    texts, numbers = graph.values[condition.path[-1]]
+    if condition.operator == "==":
+        chosen = texts == condition.constant
+    else:
+        bound = float(condition.constant)
+        chosen = numbers >= bound if condition.operator == ">=" else numbers <= bound
+    return reduce(lambda ways, step: graph.matrices[step] @ ways, condition.path[::-1], chosen.astype(float))
+
+
+class Tally:
+    """How often each example (rows) has each of a selection's values. A function is NaN where it has no meaning."""
+
+    def __init__(self, walk: Walk, selection: Selection):
+        self.things = walk.reach(selection.path)
+        if selection.condition:
+            self.things = self.things.copy()
+            self.things.data *= meeting(walk.graph, selection.condition)[self.things.indices]
+            self.things.eliminate_zeros()
+        if selection.value:
+            self.texts, self.numbers = walk.graph.values[selection.value[-1]]
+            self.counts = reduce(matmul, (walk.graph.matrices[step] for step in selection.value), self.things)
+
+    @property
+    def holders(self) -> NDArray[np.intp]:
+        """The number of examples that have each value."""
+        return np.bincount(self.counts.indices, minlength=len(self.texts))
+
+    def counts_of(self, constants: Sequence[str]) -> Matrix:
+        """A column for each. Other data need not have them all."""
+        columns = pd.Index(self.texts, dtype=object).get_indexer(list(constants))
+        padded = self.counts.copy()
+        padded.resize(padded.shape[0], len(self.texts) + 1)
+        return padded[:, np.where(columns < 0, len(self.texts), columns)]
+
+    def compute(self, features: Sequence[Feature]) -> Floats:
+        """A row for each of `features`, which are all of this selection."""
+        found = np.empty((len(features), self.things.shape[0]))
+        counted = [at for at, feature in enumerate(features) if feature.constant is not None]
+        if counted:
+            found[counted] = self.counts_of([str(features[at].constant) for at in counted]).T.toarray()
+        with np.errstate(all="ignore"):
+            for row, feature in zip(found, features, strict=True):
+                if feature.function == SHARE:
+                    row /= self._n_things
+                elif feature.constant is None:
+                    row[:] = _FUNCTIONS[feature.function](self)
+        found[~np.isfinite(found)] = np.nan
+        return found
+
+    @cached_property
+    def _n_things(self) -> Floats:
+        return self.things.sum(axis=1)
+
+    @cached_property
+    def _n_values(self) -> Floats:
+        return self.counts.sum(axis=1)
+
+    def _sum(self) -> Floats:
+        return self.counts @ self.numbers
+
+    def _mean(self) -> Floats:
+        return self._sum() / self._n_values
+
+    def _deviation(self) -> Floats:
+        rows = rows_of(self.counts)
+        squares = self.counts.data * (self.numbers[self.counts.indices] - self._mean()[rows]) ** 2
+        return np.sqrt(np.bincount(rows, squares, self.counts.shape[0]) / self._n_values)
+
+    def _extreme(self, choose: np.ufunc) -> Floats:
+        found, some = np.full(self.counts.shape[0], np.nan), self._n_values > 0
+        found[some] = choose.reduceat(self.numbers[self.counts.indices], self.counts.indptr[:-1][some])
+        return found
+
+
+_FUNCTIONS: dict[str, Callable[[Tally], Floats]] = {
+    COUNT: lambda tally: tally._n_things,
+    ONLY: Tally._mean,
+    "sum": Tally._sum,
+    "mean": Tally._mean,
+    "min": lambda tally: tally._extreme(np.minimum),
+    "max": lambda tally: tally._extreme(np.maximum),
+    "deviation": Tally._deviation,
+}

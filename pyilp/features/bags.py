@@ -1,0 +1,54 @@
+"""Bags: every value that a path leads to, however many there are, and which shared things it reaches."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pyilp.features.aggregates import Selection, Tally
+from pyilp.features.paths import Path, Walk, end_of
+from pyilp.features.steps import NUMBER, Matrix, Step
+
+_FEWEST_HOLDERS = 2
+"""A value that one example has says nothing about any other."""
+
+_CODES = 100
+"""Whole numbers with more values than this are amounts."""
+
+_SMALL_BAGS, _ENTRIES_PER_LINK = 5_000_000, 5
+
+
+class Bag(NamedTuple):
+    selection: Selection
+    constants: list[str]
+    """The most common first."""
+    counts: Matrix
+
+
+def choose_bags(walk: Walk, paths: Sequence[Path], budget: float = 1.0) -> list[Bag]:
+    room = budget * max(_SMALL_BAGS, _ENTRIES_PER_LINK * walk.graph.n_links)
+    bags = []
+    for path in paths:
+        for step in _counted(walk, path):
+            if (cost := walk.cost(path, step)) > room:
+                continue
+            tally = Tally(walk, Selection(path, (step,)))
+            holders = tally.holders
+            kept = np.argsort(-holders, kind="stable")[: np.count_nonzero(holders >= _FEWEST_HOLDERS)]
+            if len(kept) and (holders[kept[-1]] < len(walk.examples) or len(kept) > 1):
+                room -= cost
+                bags.append(Bag(Selection(path, (step,)), tally.texts[kept].tolist(), tally.counts[:, kept]))
+    return bags
+
+
+def _counted(walk: Walk, path: Path) -> Iterator[Step]:
+    graph, kind = walk.graph, end_of(path)
+    for step in graph.values_of(kind):
+        numbers = graph.values[step].numbers
+        if step.target != NUMBER or (
+            step not in graph.degrees and len(numbers) <= _CODES and not (numbers % 1).any()
+        ):
+            yield step
+    # Where each thing has one way to it, the thing before it says the same.
+    if kind in graph.identities and graph.matrices[path[-1]].sum(axis=0).max() > 1:
+        yield graph.identities[kind]

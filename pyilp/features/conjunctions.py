@@ -1,0 +1,91 @@
+"""Conditions within one linked thing, such as "the largest amount among the returned orders"."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pyilp.features.aggregates import Condition, Selection, follow
+from pyilp.features.paths import Path, Walk, end_of, length, undoes
+from pyilp.features.steps import NUMBER, Graph
+
+_SELECTIONS, _WORK = 400, 50_000_000
+"""For all paths together. Work is the number of things that the selections go through."""
+
+_LOOKUP = 2
+"""The relations that may be followed from a thing to the values that describe it."""
+_FAN_OUT = 4
+"""The ways, for each thing, that such a lookup may have. More would make it a path of its own."""
+_CATEGORIES = 30
+_QUANTILES = ((">=", 2 / 3), ("=<", 1 / 3))
+
+
+def conjunctions(walk: Walk, paths: Sequence[Path], budget: float) -> Iterator[Selection]:
+    """Each path that leads to several things gets its turn, and offers its likeliest selections first."""
+    several = [path for path in paths if length(path) <= 2 and not walk.is_to_one(path)]
+    turns = itertools.zip_longest(*(_selections(walk, path) for path in several))
+    work = 0
+    for selection in itertools.islice(
+        filter(None, itertools.chain.from_iterable(turns)), int(budget * _SELECTIONS)
+    ):
+        work += walk.reach(selection.path).nnz
+        if work > budget * _WORK:
+            return
+        yield selection
+
+
+def _selections(walk: Walk, path: Path) -> Iterator[Selection]:
+    graph, visits = walk.graph, walk.reach(path).sum(axis=0)
+    described = list(_descriptions(graph, path, ()))
+    conditions = [
+        (length(value[:-1]) + rank, condition)
+        for value in described
+        for rank, condition in _conditions(graph, value, visits @ follow(graph, value), visits.sum())
+    ]
+    # A pair of categories is found from either side, so it is tried from the earlier one alone.
+    pairs = [
+        (cost + length(value[:-1]), Selection(path, value, condition))
+        for cost, condition in conditions
+        for value in described
+        if value != condition.path
+        and (
+            value[-1].target == NUMBER
+            or (condition.operator == "==" and described.index(value) > described.index(condition.path))
+        )
+    ]
+    return (selection for _, selection in sorted(pairs, key=lambda pair: pair[0]))
+
+
+def _descriptions(graph: Graph, path: Path, lookup: Path) -> Iterator[Path]:
+    """The ways from a thing at the end of `path` to values: its own, and those of the few things next to it."""
+    whole = path + lookup
+    yield from ((*lookup, step) for step in graph.values_of(end_of(whole)) if step not in graph.degrees)
+    for step in graph.steps_from(end_of(whole)):
+        longer = (*lookup, step)
+        if length(longer) > _LOOKUP or step.target == graph.example_type or undoes(step, whole[-1]):
+            continue
+        ways = graph.matrices[step].sum(axis=1)
+        if (
+            0
+            < (follow(graph, lookup) @ ways if lookup else ways).sum()
+            <= _FAN_OUT * graph.sizes[end_of(path)]
+        ):
+            yield from _descriptions(graph, path, longer)
+
+
+def _conditions(
+    graph: Graph, value: Path, counts: np.ndarray, total: float
+) -> Iterator[tuple[float, Condition]]:
+    """Each with a cost: categories before thresholds, and common ones before rare."""
+    texts = graph.values[value[-1]].texts
+    if value[-1].target == NUMBER:
+        if np.count_nonzero(counts) > 1:
+            for operator, quantile in _QUANTILES:
+                yield (
+                    1.0,
+                    Condition(value, operator, texts[counts.cumsum().searchsorted(quantile * counts.sum())]),
+                )
+        return
+    for rank, number in enumerate(np.argsort(-counts, kind="stable")[:_CATEGORIES].tolist()):
+        if counts[number] > 1 and counts[number] != total:
+            yield rank / 10, Condition(value, "==", texts[number])

@@ -1,0 +1,152 @@
+"""Has Prolog list each relation's answers, outwards from the examples' keys."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyilp.data.dataset import Dataset
+from pyilp.data.target import key_variables
+from pyilp.engine.session import Refusal
+from pyilp.features.relations import ANY, EXAMPLE, INPUT, Relation
+from pyilp.language.terms import Term, conjunction, variables
+from pyilp.language.writing import format_term
+
+Indices = NDArray[np.intp]
+Texts = NDArray[np.object_]
+
+ROUNDS = 6
+"""Enough for the longest path, a lookup from its end, and the values there."""
+
+_INPUTS_PER_REQUEST = 20_000
+_INFERENCES_PER_INPUT = 1_000
+"""A request may take this many for each input, on top of the limit for one test."""
+
+_MOST_ANSWERS, _ANSWERS_PER_FACT = 1_000_000, 4
+"""Rules can make up things without end. Listing stops at the first number plus the second for each fact."""
+
+_NO_OWNER = -1
+
+
+class Entities:
+    """The things of one type, numbered as they are met.
+
+    Where a type's relations take the example's key too, a name such as `o1` means another thing in each example.
+    Such a type is `owned`, and a thing is a name together with the position of its example.
+    """
+
+    def __init__(self, owned: bool):
+        self.owned = owned
+        self._numbers: dict[tuple[int, str], int] = {}
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @property
+    def owners(self) -> Indices:
+        return np.array([owner for owner, _ in self._numbers], dtype=np.intp)
+
+    @property
+    def names(self) -> Texts:
+        return np.array([name for _, name in self._numbers], dtype=object)
+
+    def number(self, owners: Indices, names: Texts) -> Indices:
+        known, owners = self._numbers, owners if self.owned else np.full(len(names), _NO_OWNER)
+        pairs = zip(owners.tolist(), names.tolist(), strict=True)
+        return np.array([known.setdefault(pair, len(known)) for pair in pairs], dtype=np.intp)
+
+
+@dataclass
+class Answers:
+    """A relation's answers: the thing that each was asked of, and for each column its text or its thing."""
+
+    sources: list[Indices] = field(default_factory=list)
+    texts: dict[int, list[Texts]] = field(default_factory=dict)
+    things: dict[int, list[Indices]] = field(default_factory=dict)
+    asked: int = 0
+    """The things of the source type that have been asked."""
+
+
+class Listing:
+    """`keys` has, for each of an example's keys, the thing that it names. `failed` has each relation that broke."""
+
+    def __init__(self, data: Dataset, relations: Sequence[Relation], key_types: Sequence[str]):
+        types = {EXAMPLE, *key_types, *(relation.source for relation in relations)}
+        owned = _owned_types(relations, types, data.target.n_keys)
+        self.entities = {kind: Entities(kind in owned) for kind in sorted(types)}
+        self.answers = {relation: Answers() for relation in relations}
+        self.failed: dict[Relation, str] = {}
+        self._room = _MOST_ANSWERS + _ANSWERS_PER_FACT * sum(p.n_facts for p in data.store.predicates())
+
+        # Prolog spells the keys, so that they equal its spelling of an answer.
+        everyone, keys = np.arange(len(data.keys)), key_variables(data.target.n_keys)
+        self.entities[EXAMPLE].number(everyone, data.keys)
+        _, names = _ask(data, data.keys.tolist(), data.target.key_pattern, keys, "true")
+        self.keys = [self.entities[t].number(everyone, n) for t, n in zip(key_types, names, strict=True)]
+        for turn in range(ROUNDS):
+            met = {kind: len(entities) for kind, entities in self.entities.items()}
+            for kind, entities in self.entities.items():
+                waiting = [relation for relation in self.answers if relation.source == kind]
+                if waiting and (not turn or self.answers[waiting[0]].asked < met[kind]):
+                    self._extend(data, waiting, entities, met[kind])
+
+    def _extend(self, data: Dataset, relations: list[Relation], source: Entities, end: int) -> None:
+        start = self.answers[relations[0]].asked
+        owners, names = source.owners[start:end], source.names[start:end].tolist()
+        pattern = INPUT.name
+        if source.owned:
+            pattern = f"owned({data.target.key_pattern},{INPUT.name})"
+            names = [f"owned({key},{name})" for key, name in zip(data.keys[owners], names, strict=True)]
+        for relation in relations:
+            try:
+                asked, columns = _ask(data, names, pattern, relation.outputs, conjunction(relation.goal))
+                if len(asked) > self._room:
+                    raise Refusal("it has too many answers")
+            except Refusal as refusal:
+                self.failed[relation] = refusal.cause
+                del self.answers[relation]
+                continue
+            self._room -= len(asked)
+            found = self.answers[relation]
+            found.asked = end
+            found.sources.append(start + asked)
+            for number, (column, texts) in enumerate(zip(relation.columns, columns, strict=True)):
+                leads_on = column.type in self.entities and not (column.constant and column.type == ANY)
+                if leads_on:
+                    things = self.entities[column.type].number(owners[asked], texts)
+                    found.things.setdefault(number, []).append(things)
+                if not leads_on or column.constant or column.compared or column.type == ANY:
+                    codes, distinct = pd.factorize(texts)  # so that equal texts share their memory
+                    found.texts.setdefault(number, []).append(distinct[codes])
+
+
+def _owned_types(relations: Sequence[Relation], types: Collection[str], n_keys: int) -> set[str]:
+    """The types that are asked about together with a key, and those that lead to such a type."""
+    keys = set(key_variables(n_keys))
+    owned = {EXAMPLE, *(relation.source for relation in relations if keys & set(variables(*relation.goal)))}
+    for _ in types:
+        owned |= {r.source for r in relations if any(column.type in owned for column in r.columns)}
+    return owned
+
+
+def _ask(
+    data: Dataset, inputs: list[str], pattern: str, outputs: Sequence[Term], goal: Term
+) -> tuple[Indices, list[Texts]]:
+    """For each answer the position of its input, and the texts of each output."""
+    positions, lines = [np.zeros(0, dtype=np.intp)], [np.zeros((0, len(outputs)), dtype=object)]
+    for start in range(0, len(inputs), _INPUTS_PER_REQUEST):
+        some = inputs[start : start + _INPUTS_PER_REQUEST]
+        _, text = data.store.ask_bulk(
+            "list_relation",
+            data.store.safety.inference_limit + _INFERENCES_PER_INPUT * len(some),
+            f"inputs({','.join(some)})",
+            pattern,
+            f"[{','.join(map(format_term, outputs))}]",
+            f"({format_term(goal)})",
+        )
+        rows = np.array(text.split("\n")[:-1], dtype=object).reshape(-1, len(outputs) + 1)
+        positions.append(rows[:, 0].astype(np.intp) + (start - 1))
+        lines.append(rows[:, 1:])
+    return np.concatenate(positions), list(np.concatenate(lines).T)

@@ -1,0 +1,208 @@
+"""A step leads from things of one type to other things, or to values. On a data set, it is a sparse matrix."""
+
+import weakref
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pyilp.data.dataset import Dataset
+from pyilp.data.tables.constants import number_text
+from pyilp.data.target import key_variables
+from pyilp.features.listing import Indices, Listing, Texts
+from pyilp.features.relations import EXAMPLE, INPUT, Relation, key_types_of, relations_of
+from pyilp.language.terms import Struct, Term, Var, conjunction
+
+Matrix = Any
+"""A scipy.sparse.csr_array of counts."""
+
+CATEGORY, NUMBER = "$category", "$number"
+"""The targets of steps that end in values."""
+
+HOLDS = "true"
+"""The one value of a relation without columns."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """Where the thing at hand matches `pattern`, each solution of `goal` leads to `result`."""
+
+    name: str
+    source: str
+    target: str
+    pattern: Term = field(hash=False)
+    goal: tuple[Term, ...] = field(hash=False)
+    result: Term = field(hash=False)
+    relation: Relation | None = field(default=None, hash=False)
+
+    @property
+    def is_value(self) -> bool:
+        return self.target in (CATEGORY, NUMBER)
+
+
+class Values(NamedTuple):
+    """What the columns of a step's matrix stand for."""
+
+    texts: Texts
+    numbers: NDArray[np.float64]
+    """Ascending. Empty for categories."""
+
+
+class Graph:
+    """The steps of one data set. A matrix counts the ways from each thing (rows) to each thing or value."""
+
+    def __init__(self, data: Dataset, relations: tuple[Relation, ...], key_types: tuple[str, ...]):
+        listing = Listing(data, relations, key_types)
+        self.relations, self.key_types, self.failed = relations, key_types, listing.failed
+        self.n_keys, self.n_examples = data.target.n_keys, len(data.keys)
+        self.sizes = {kind: len(entities) for kind, entities in listing.entities.items()}
+        self.matrices: dict[Step, Matrix] = {}
+        self.values: dict[Step, Values] = {}
+        self.uncompared: set[Step] = set()
+        """Numbers that no mode compares. Without fractions, they may be names."""
+        self.degrees: dict[Step, Step] = {}
+        """For each step that counts the ways on from a thing, the step that it counts."""
+
+        for number, (key, kind) in enumerate(zip(key_variables(self.n_keys), key_types, strict=True)):
+            name = f"key{number + 1}" if self.n_keys > 1 else ""
+            step = Step(name, EXAMPLE, kind, INPUT, (), key)
+            self.matrices[step] = self._counts(step, np.arange(self.n_examples), listing.keys[number])
+        for relation, answers in listing.answers.items():
+            things = {column: np.concatenate(parts) for column, parts in answers.things.items()}
+            texts = {column: np.concatenate(parts) for column, parts in answers.texts.items()}
+            self._add_relation(relation, np.concatenate(answers.sources), things, texts)
+        for step in [step for step in self.matrices if step.goal and not step.is_value]:
+            self._add_degree(step)
+        self.identities: dict[str, Step] = {}
+        """For each type whose things examples can share, the step from a thing to its name."""
+        for kind, entities in listing.entities.items():
+            if not entities.owned:
+                self.identities[kind] = Step("", kind, CATEGORY, INPUT, (), INPUT)
+                self._add_categories(self.identities[kind], np.arange(len(entities)), entities.names)
+
+        self.example_type = key_types[0] if self.n_keys == 1 else None
+        """The type whose things can be examples themselves."""
+        self.spellings: Indices = pd.factorize(listing.entities[key_types[0]].names)[0]
+        """A number for the name of each thing of that type."""
+        self.own_spellings: Indices = self.spellings[listing.keys[0]]
+        self.n_links = sum(matrix.nnz for step, matrix in self.matrices.items() if not step.is_value)
+
+    def steps_from(self, kind: str) -> list[Step]:
+        """Those that lead to other things."""
+        return [step for step in self.matrices if step.source == kind and not step.is_value]
+
+    def values_of(self, kind: str) -> list[Step]:
+        """The steps to the values that describe a thing, which its name does not."""
+        found = [step for step in self.values if step.source == kind and step != self.identities.get(kind)]
+        return [step for step in found if self.matrices[step].nnz and not self._are_names(step)]
+
+    def _are_names(self, step: Step) -> bool:
+        return step in self.uncompared and not (self.values[step].numbers % 1).any()
+
+    def _add_relation(
+        self,
+        relation: Relation,
+        sources: Indices,
+        things: dict[int, Indices],
+        texts: dict[int, Texts],
+    ) -> None:
+        def whole(target: str, result: Term) -> Step:
+            return Step(relation.name, relation.source, target, INPUT, relation.goal, result, relation)
+
+        if not relation.columns:
+            self._add_categories(whole(CATEGORY, HOLDS), sources, np.full(len(sources), HOLDS, dtype=object))
+        answer, answer_type = Struct("answer", relation.outputs), f"$answer{self.relations.index(relation)}"
+        if len(relation.columns) > 1:
+            # Each answer is a thing of its own, so that its columns stay together.
+            self.sizes[answer_type] = len(sources)
+            step = whole(answer_type, answer)
+            self.matrices[step] = self._counts(step, sources, np.arange(len(sources)))
+            sources = np.arange(len(sources))
+
+        for number, (column, output) in enumerate(zip(relation.columns, relation.outputs, strict=True)):
+            start = whole(column.type, output)
+            if len(relation.columns) > 1:
+                start = Step(column.name, answer_type, column.type, answer, (), output, relation)
+            if number in things:
+                self.matrices[start] = self._counts(start, sources, things[number])
+            if number in texts:
+                numbers = replace(start, target=NUMBER, goal=(*start.goal, Struct("number", (output,))))
+                self._add_numbers(numbers, sources, texts[number])
+                if not column.compared:
+                    self.uncompared.add(numbers)
+                if column.constant or not (number in things or column.compared):
+                    self._add_categories(replace(start, target=CATEGORY), sources, texts[number])
+
+    def _add_categories(self, step: Step, sources: Indices, texts: Texts) -> None:
+        codes, distinct = pd.factorize(texts)
+        self.values[step] = Values(distinct, np.zeros(0))
+        self.matrices[step] = self._counts(step, sources, codes)
+
+    def _add_numbers(self, step: Step, sources: Indices, texts: Texts) -> None:
+        codes, distinct = pd.factorize(texts)
+        parsed = np.array([_number(text) for text in distinct], dtype=np.float64)[codes]
+        self._add_parsed(step, sources[~np.isnan(parsed)], parsed[~np.isnan(parsed)])
+
+    def _add_parsed(self, step: Step, sources: Indices, numbers: NDArray[np.float64]) -> None:
+        distinct, codes = np.unique(numbers, return_inverse=True)
+        self.values[step] = Values(
+            np.array(list(map(number_text, distinct.tolist())), dtype=object), distinct
+        )
+        self.matrices[step] = self._counts(step, sources, codes)
+
+    def _add_degree(self, step: Step) -> None:
+        degree = Var("Degree")
+        goal = Struct("aggregate_all", ("count", conjunction(step.goal), degree))
+        counted = replace(step, name=f"count({step.name})", target=NUMBER, goal=(goal,), result=degree)
+        degrees = self.matrices[step].sum(axis=1)
+        self._add_parsed(counted, np.arange(len(degrees)), degrees)
+        self.degrees[counted] = step
+
+    def _counts(self, step: Step, rows: Indices, columns: Indices) -> Matrix:
+        width = len(self.values[step].texts) if step.is_value else self.sizes[step.target]
+        return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(self.sizes[step.source], width))
+
+
+def pointers(columns: Indices, width: int) -> Matrix:
+    """A row for each of `columns`, with a 1 there."""
+    return sparse.csr_array(
+        (np.ones(len(columns)), columns, np.arange(len(columns) + 1)), (len(columns), width)
+    )
+
+
+def rows_of(matrix: Matrix) -> Indices:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def _number(text: str) -> float:
+    """The value of a Prolog number that a float can hold, and NaN for any other term."""
+    if text[0] not in "-0123456789":
+        return np.nan
+    try:
+        return float(Fraction(text.replace("r", "/"))) if "r" in text else float(text)
+    except (ValueError, OverflowError):
+        return np.nan
+
+
+_graphs: "weakref.WeakKeyDictionary[Dataset, dict[object, Graph]]" = weakref.WeakKeyDictionary()
+
+
+def graph_of(
+    data: Dataset, relations: Sequence[Relation] | None = None, key_types: Sequence[str] = ()
+) -> Graph:
+    """Of the data set's own relations, or of another's. No answer depends on a label, so each is listed once."""
+    known = _graphs.setdefault(data, {})
+    if relations is None:
+        if None not in known:
+            known[None] = graph_of(data, relations_of(data), key_types_of(data))
+        return known[None]
+    asked = tuple(relations), tuple(key_types)
+    if asked not in known:
+        known[asked] = Graph(data, *asked)
+    return known[asked]

@@ -54,7 +54,7 @@ class PlainEvaluator:
         session.ask(f"findall(x, user:use_module({quote_atom(str(Path(__file__).with_suffix('.pl')))}, []))")
 
     def root(self) -> WholeQuery:
-        query = WholeQuery(Query(self.data.language.key_types))
+        query = WholeQuery(Query(self.data.language.key_types, self.data.language.links))
         for test in self.data.language.start:
             query = query.extend(test)
         return query
@@ -248,7 +248,7 @@ def _gain(weights: Any, yes: Mask, settings: Settings) -> tuple[float, float]:
         return 0.0, 1.0
     after = (sizes[0] * _entropy(left) + sizes[1] * _entropy(right)) / sum(sizes)
     gain = _entropy([a + b for a, b in zip(left, right, strict=True)]) - after
-    return gain, _entropy(sizes) if settings.heuristic == "gainratio" else 1.0
+    return gain, _entropy(sizes) if settings.by_ratio else 1.0
 
 
 def _entropy(counts: list[float]) -> float:

@@ -1,44 +1,87 @@
-"""Accuracy and CPU time of `pyilp evaluate` with default settings, on unedited tasks from other systems.
+"""Tilde's accuracy on other people's unedited tasks, and what each learner costs on the linked tables.
 
-Run as `python -m benchmarks.real_tasks`. Each time is a whole process, loading included.
+Run as `python -m benchmarks.real_tasks [accuracy] [cost] [--only TEXT]`.
 """
 
+import argparse
 import json
 import resource
-import subprocess
-import sys
+import time
+import warnings
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+import pyilp
 from benchmarks.reproductions import DATA
+from pyilp.evaluation import evaluate, flip_labels
 
-RUNS = (
-    "popper/trains",
-    "popper/zendo",
-    "popper/alzheimer-amine",
-    "popper/alzheimer-amine --groups keys",
-    "aleph/carcinogenesis",
-    "aleph/carcinogenesis --test aleph/carcinogenesis/pte1.f",
-    "tables/mutagenesis --target molecule.mutagenic",
+TASKS = (
+    *("aleph/*", "popper/*", "tables/*", "relational/*"),
+    *("natural/defects_*", "natural/music_*", "uci/*.csv", "ace/*"),
 )
+FLIPPED = 0.2
 
 
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def load(path: Path) -> pyilp.Dataset:
+    warnings.simplefilter("ignore")
+    if not (path / "task.json").exists():
+        return pyilp.load(path, target="molecule.mutagenic" if path.parent.name == "tables" else None)
+    task = json.loads((path / "task.json").read_text(encoding="utf-8"))
+    table, links = task["target_table"], ["{}.{}={}.{}".format(*link) for link in task["links"]]
+    return pyilp.load(path, target=f"{table}.{task['label']}", keys=[f"{table}.{task['key']}"], links=links)
+
+
+def accuracy(paths: list[Path]) -> None:
+    print(f"{'10 folds':28} examples  majority  default  nodes   C4.5  nodes")
+    for path in paths:
+        with load(path) as data:
+            majority = np.unique(data.labels, return_counts=True)[1].max() / len(data)
+            results = [evaluate(data, pyilp.TildeClassifier(prune=prune), n_jobs=1) for prune in (None, True)]
+            cells = "".join(f"{result.accuracy:8.3f} {result.nodes:6.1f}" for result in results)
+            print(f"{path.relative_to(DATA)!s:28} {len(data):8} {majority:9.3f} {cells}", flush=True)
+
+
+def timed(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    start = time.process_time()
+    return work(*arguments), time.process_time() - start
+
+
+def costs(path: Path, noise: float) -> str:
+    """Later learners find the earlier ones' answers in the cache."""
+    learners = pyilp.RuleSetClassifier(), pyilp.TildeClassifier(), pyilp.ForestClassifier()
+    data, seconds = timed(load, path)
+    labels = flip_labels(data.labels, noise, seed=0)[0]
+    cells = [f"{seconds:6.1f}"]
+    for learner in learners:
+        seconds = timed(learner.fit, data.examples, labels)[1]
+        cells.append(f"{seconds:6.1f} {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024:4}")
+    return f"{path.name:12} {noise:7.0%} {' '.join(cells)}"
+
+
+def cost(paths: list[Path]) -> None:
+    print(
+        "CPU seconds, and the peak memory so far\nset          flipped   load  rules   MB  tilde   MB forest   MB"
+    )
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        for path in (path for path in paths if path.parent.name == "relational"):
+            for noise in (0, FLIPPED):
+                print(fresh.submit(costs, path, noise).result(), flush=True)
 
 
 def main() -> None:
-    print(f"{'pyilp evaluate':56} tested  majority  accuracy  nodes   CPU")
-    for arguments in RUNS:
-        command = [sys.executable, "-m", "pyilp", "evaluate", *arguments.split(), "--json"]
-        before = children_seconds()
-        result = json.loads(subprocess.run(command, cwd=DATA, stdout=subprocess.PIPE, check=True).stdout)
-        seconds = children_seconds() - before
-        per_class = list(map(sum, result["confusion"]))
-        print(
-            f"{arguments:56} {sum(per_class):6} {max(per_class) / sum(per_class):9.3f} "
-            f"{result['accuracy']:9.3f} {result['nodes']:6.1f} {seconds:5.1f} s",
-            flush=True,
-        )
+    parts = {"accuracy": accuracy, "cost": cost}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts), help="accuracy, cost, or by default both")
+    parser.add_argument("--only", default="", metavar="TEXT", help="the tasks whose names hold this text")
+    arguments = parser.parse_args()
+    paths = [path for pattern in TASKS for path in sorted(DATA.glob(pattern))]
+    for name in arguments.parts:
+        parts[name]([path for path in paths if arguments.only in str(path.relative_to(DATA))])
 
 
 if __name__ == "__main__":

@@ -29,6 +29,11 @@ def _cause(X: Examples, y: NDArray[Any], settings: Settings) -> str:
     if counts.max() >= settings.accuracy * len(y):
         return f"the largest class already reaches the setting accuracy({settings.accuracy}). Raise that"
     if splits():
+        if settings.mdl:
+            return (
+                "every test was pruned: none does better than the best of so many would by chance. "
+                "Try --prune for C4.5's milder pruning, --no-prune to see them all, or more examples"
+            )
         return (
             "every test was pruned: none does better than chance would. Try --no-prune to see them, "
             "a higher --confidence-level, more examples, or lookahead"

@@ -46,7 +46,8 @@ if TYPE_CHECKING:
 @click.option(
     "--confidence-level", type=click.FloatRange(0, 1, True, True), metavar="P", help="Lower prunes more."
 )
-@click.option("--prune/--no-prune", default=None, help="Whether to prune the tree.")
+@click.option("--prune/--no-prune", default=None, help="Whether to prune the tree as C4.5 does.")
+@click.option("--mdl", is_flag=True, default=None, help="Prune by description length instead.")
 @json_option
 @seed_option
 @jobs_option()
@@ -67,7 +68,8 @@ def command(
 ) -> None:
     """Learn a model from DATA, print it, and write it as a Prolog program.
 
-    Tilde's settings default to those that DATA declares, and then to ACE's.
+    Tilde's settings default to those that DATA declares, and then to ACE's. Where pyilp derives the
+    modes, as for tables, and nothing at all is set, the tree is pruned as with --mdl.
     """
     from pyilp.methods import learner_name
 
@@ -79,17 +81,17 @@ def command(
         key, value = next(iter(chosen.items()))
         flag = "--" + "no-" * (value is False) + key.replace("_", "-")
         raise click.UsageError(f"{flag} is a setting of tilde, so leave it out for the learner {learner}.")
+    if chosen.pop("mdl", False) and chosen.setdefault("prune", "mdl") != "mdl":
+        raise click.UsageError("--mdl is a way to prune, so leave out --prune and --no-prune.")
     data = load_data(path, reading)
     check_outputs([output, graphviz], data.files)
-
-    from dataclasses import replace
 
     from pyilp.checks.leaks import warn_of_leaks
     from pyilp.checks.single_leaf import why_single_leaf
     from pyilp.learners.model import fit_tree
 
     # On the data set, the settings reach the filter's trees too.
-    data.settings = replace(data.settings, **chosen)
+    data.settings = data.settings.with_choices(**chosen)
     warn_of_leaks(data)
     X, y, flagged = data.examples, data.labels, 0
     if filter_name != "none":

@@ -27,6 +27,12 @@ def to_positions(bits: int) -> Positions:
     return to_mask(bits, bits.bit_length()).nonzero()[0]
 
 
+def halves(bits: int) -> tuple[int, int]:
+    """The lower and the upper half of two or more examples."""
+    lower = bits & ((1 << int(to_positions(bits)[bits.bit_count() // 2])) - 1)
+    return lower, bits ^ lower
+
+
 def to_matrix(bitsets: Sequence[int], width: int) -> NDArray[np.bool_]:
     """A row per bitset."""
     size = (width + 7) // 8

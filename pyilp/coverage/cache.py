@@ -1,4 +1,4 @@
-"""Which examples does a test cover? Prolog answers each such question once, whatever the labels and folds."""
+"""Which examples does a test cover? Each such question is answered once, whatever the labels and folds."""
 
 import threading
 from collections.abc import Iterable, Sequence
@@ -12,6 +12,7 @@ from pyilp.coverage.entry import Entry
 from pyilp.coverage.menu import Menu, make_menu
 from pyilp.coverage.packs import Question, Trouble, answer
 from pyilp.coverage.purity import keeps_state
+from pyilp.coverage.tables import answer_from_arrays
 from pyilp.coverage.trouble import TroubleLog
 from pyilp.data.dataset import Dataset
 from pyilp.errors import InputError
@@ -59,7 +60,7 @@ class Cache:
         """The query that a tree starts from, which may have been learned on another data set."""
         query = self.queries.get(key := (*key_types,))
         if query is None:
-            query = self.queries[key] = Query(key_types)  # type: ignore[arg-type]
+            query = self.queries[key] = Query(key_types, self.data.language.links)  # type: ignore[arg-type]
         for test in start:
             query = self.extend(query, test)
         return query
@@ -231,10 +232,12 @@ class Frame:
                 entry.known |= missing
             else:
                 questions[entry] = Question(query.context(refinement.inputs), refinement, entry, missing)
-        for measuring in (False, True) if questions else ():
-            self._ask(
-                [q for q in questions.values() if (q.refinement.comparison is not None) == measuring], threads
-            )
+        asked = list(questions.values())
+        if asked and (arrays := self.cache.data.arrays):
+            self.cache.size += answer_from_arrays(arrays, self.indices, query, asked)
+            asked = [q._replace(examples=left) for q in asked if (left := q.examples & ~q.entry.known)]
+        for measuring in (False, True) if asked else ():
+            self._ask([q for q in asked if (q.refinement.comparison is not None) == measuring], threads)
 
     def _ask(self, questions: list[Question], threads: int) -> None:
         """A pack that loops or throws is taken apart, because a limit or an error belongs to one test."""

@@ -6,6 +6,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from pyilp.coverage.bitsets import to_positions
 from pyilp.coverage.entry import Entry
 from pyilp.language.refinements import Refinement, Test
 
@@ -67,3 +68,19 @@ def make_menu(known: int, entries: dict[Refinement, Entry], generated: list[Refi
             distinct[cover] = Test(refinement, constants)
     values = np.stack([row for _, _, row in columns]) if columns else _NO_VALUES
     return Menu(known, list(distinct.items()), [test for _, test, _ in columns], values, generated, entries)
+
+
+def distinct_splits(splits: list[Split], examples: int) -> list[Split]:
+    """The first split for each way to divide the examples."""
+    found: dict[int, Split] = {}
+    for split in splits:
+        found.setdefault(split[0] & examples, split)
+    return [split for cover, split in found.items() if cover and cover != examples]
+
+
+def varying_columns(menu: Menu, examples: int) -> list[int]:
+    """The rows of `menu.values` in which the examples differ."""
+    if not menu.columns:
+        return []
+    values = menu.values[:, to_positions(examples)]
+    return (values.min(axis=1) < values.max(axis=1)).nonzero()[0].tolist()

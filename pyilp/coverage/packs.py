@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.coverage.bitsets import Positions, from_positions, to_positions
+from pyilp.coverage.bitsets import Positions, halves, to_positions
 from pyilp.coverage.entry import Entry
+from pyilp.coverage.hits import Hits
 from pyilp.data.dataset import Dataset
 from pyilp.engine.session import plain_message
 from pyilp.language.query import Context
@@ -49,9 +50,8 @@ def answer(data: Dataset, keys: NDArray[np.object_], questions: Sequence[Questio
     for examples in groups:
         everyone |= examples
     if cells > _MAX_CELLS and everyone.bit_count() > 1:
-        lower = everyone & ((1 << int(to_positions(everyone)[everyone.bit_count() // 2])) - 1)
-        halves = [[q._replace(examples=q.examples & half) for q in questions] for half in (lower, ~lower)]
-        return sum(answer(data, keys, [q for q in half if q.examples], threads) for half in halves)
+        parts = [[q._replace(examples=q.examples & half) for q in questions] for half in halves(everyone)]
+        return sum(answer(data, keys, [q for q in part if q.examples], threads) for part in parts)
 
     asked: list[Question] = []
     texts, orders = [], []
@@ -72,11 +72,14 @@ def answer(data: Dataset, keys: NDArray[np.object_], questions: Sequence[Questio
     if indicator(reply) == ("trouble", 2):
         position, cause = arguments(reply)
         raise Trouble(int(order[int(str(position))]), plain_message(cause))
-    added = (_file_extremes if measuring else _file_covers)(_Hits(reply, bulk, order, asked), len(keys))
-    for question in asked:
-        entry = question.entry
-        entry.known = entry.known | question.examples if entry.known else question.examples
-    return added + len(asked) * (400 + len(keys) // 8)
+    added = _hits(reply, bulk, order, asked).file(len(keys))
+    return added + sum(mark_known(question.entry, question.examples, len(keys)) for question in asked)
+
+
+def mark_known(entry: Entry, examples: int, width: int) -> int:
+    """Returns the bytes added."""
+    entry.known = entry.known | examples if entry.known else examples
+    return 400 + width // 8
 
 
 def _group(questions: Sequence[Question]) -> dict[int, list[list[Question]]]:
@@ -107,61 +110,24 @@ def _pack_text(pack: list[Question], asked: list[Question], examples: int) -> st
     return f"pack(({query}),[{','.join(tests)}])"
 
 
-class _Hits:
-    """A reply as arrays: each hit's row in `rows`, its example's position, and its value if it was measured."""
-
-    def __init__(self, reply: Term, bulk: str, order: Positions, asked: list[Question]):
-        measuring = asked[0].refinement.comparison is not None
-        numbers = np.fromstring(bulk.translate(_NO_BRACKETS), dtype=float if measuring else np.intp, sep=" ")
-        codes = numbers[::2].astype(np.intp) if measuring else numbers
-        self.rows: list[tuple[Entry, Constants]] = [(question.entry, ()) for question in asked]
-        start = 0
-        for table in arguments(reply):
-            length, found = arguments(table)
-            assert isinstance(length, int)
-            if arguments(found):
-                # Code -1 is the table's first entry, so its rows come after those that there are.
-                part = codes[start : start + length]
-                part[part < 0] = len(self.rows) - part[part < 0]
-                for _, number, constants in sorted(map(arguments, arguments(found)), reverse=True):
-                    texts = tuple([format_term(constant) for constant in arguments(constants)])
-                    self.rows.append((asked[int(str(number)) - 1].entry, texts))
-            start += length
-        hit = codes.nonzero()[0]
-        # Before the n-th hit come n hits, and a zero for each example that has started.
-        self.positions = order[hit - np.arange(1, len(hit) + 1)]
-        self.row_numbers = codes[hit] - 1
-        self.values = numbers[1::2][hit] if measuring else numbers[:0]
-
-
-def _file_covers(hits: _Hits, width: int) -> int:
-    size = (width + 7) // 8
-    packed = np.zeros(len(hits.rows) * size, dtype=np.uint8)
-    cells = hits.row_numbers * size + (hits.positions >> 3)
-    np.bitwise_or.at(packed, cells, (1 << (hits.positions & 7)).astype(np.uint8))
-    data, added = packed.tobytes(), 0
-    for row, (entry, constants) in enumerate(hits.rows):
-        bits = int.from_bytes(data[row * size : (row + 1) * size], "little")
-        if bits:
-            before = entry.covers.get(constants)
-            entry.covers[constants] = bits if before is None else before | bits
-            entry.succeeds = entry.succeeds | bits if entry.succeeds else bits
-            added += (100 + size) * (before is None)
-    return added
-
-
-def _file_extremes(hits: _Hits, width: int) -> int:
-    by_row = np.argsort(hits.row_numbers, kind="stable")
-    bounds = np.searchsorted(hits.row_numbers[by_row], np.arange(len(hits.rows) + 1)).tolist()
-    added = 0
-    for row, (entry, constants) in enumerate(hits.rows):
-        own = by_row[bounds[row] : bounds[row + 1]]
-        if len(own):
-            if constants not in entry.extremes:
-                entry.extremes[constants] = np.full((2, width), np.inf)
-                added += 16 * width
-            positions, values = hits.positions[own], hits.values[own]
-            np.minimum.at(entry.extremes[constants][0], positions, values)
-            np.minimum.at(entry.extremes[constants][1], positions, -values)
-            entry.succeeds |= from_positions(positions, width)
-    return added
+def _hits(reply: Term, bulk: str, order: Positions, asked: list[Question]) -> Hits:
+    measuring = asked[0].refinement.comparison is not None
+    numbers = np.fromstring(bulk.translate(_NO_BRACKETS), dtype=float if measuring else np.intp, sep=" ")
+    codes = numbers[::2].astype(np.intp) if measuring else numbers
+    tests: list[tuple[Entry, Constants]] = [(question.entry, ()) for question in asked]
+    start = 0
+    for table in arguments(reply):
+        length, found = arguments(table)
+        assert isinstance(length, int)
+        if arguments(found):
+            # Code -1 is the table's first entry, so its tests come after those that there are.
+            part = codes[start : start + length]
+            part[part < 0] = len(tests) - part[part < 0]
+            for _, number, constants in sorted(map(arguments, arguments(found)), reverse=True):
+                texts = tuple([format_term(constant) for constant in arguments(constants)])
+                tests.append((asked[int(str(number)) - 1].entry, texts))
+        start += length
+    hit = codes.nonzero()[0]
+    # Before the n-th hit come n hits, and a zero for each example that has started.
+    positions = order[hit - np.arange(1, len(hit) + 1)]
+    return Hits(tests, codes[hit] - 1, positions, numbers[1::2][hit] if measuring else None)

@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pyilp.data.arrays import FactArrays
 from pyilp.data.examples import Examples
 from pyilp.data.target import Target
 from pyilp.engine.loading import Loader
@@ -81,6 +82,7 @@ class Dataset:
     origin: Any = None
     """For tables, where the labels stand in the input."""
     table: Any = None
+    arrays: FactArrays | None = None
     label_sources: tuple[tuple[str, int], ...] = ()
     """The predicates that a label rule is computed from."""
     encoding: str = "utf-8"
@@ -128,7 +130,7 @@ class Dataset:
         return "\n".join(lines) + "\n"
 
     def close(self) -> None:
-        self.cache = None
+        self.cache = self.arrays = None
         self.__dict__.pop("_parcel", None)
         for digest in [digest for digest, data in _by_digest.items() if data is self]:
             del _by_digest[digest]

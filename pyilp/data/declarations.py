@@ -1,6 +1,7 @@
 """Tells a knowledge base's declarations from its facts, and completes them where a format lacks some."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from pyilp.data import aleph
 from pyilp.data.reading import Found, Reading
@@ -9,10 +10,10 @@ from pyilp.engine.loading import Loader, name_declarations
 from pyilp.engine.session import Refusal
 from pyilp.engine.store import Safety, Store
 from pyilp.errors import InputError
-from pyilp.language.bias import DECLARATIONS, Declaration, has_declaration_form
+from pyilp.language.bias import DECLARATIONS, Bias, Declaration, has_declaration_form, read_bias
 from pyilp.language.language import MAX_LOOKAHEAD_BUDGET
 from pyilp.language.parsing import parse_canonical
-from pyilp.language.settings import OPERATIONAL
+from pyilp.language.settings import LEARNING, MDL, OPERATIONAL
 from pyilp.language.terms import (
     LIST,
     Indicator,
@@ -101,6 +102,14 @@ def completed(own: Sequence[Declaration], modes: Sequence[Declaration], found: F
         ]
     rest = [declaration for declaration in own if indicator(declaration.term) != ("predict", 1)]
     return [Declaration(_predict(found)), *defaults, *modes, *rest]
+
+
+def read_derived_bias(declarations: Sequence[Declaration]) -> Bias:
+    """Derived modes give far more tests than a person would list, and C4.5's pruning does not allow for that."""
+    if any(indicator(declaration.term)[0] in LEARNING for declaration in declarations):
+        return read_bias(declarations)
+    bias = read_bias([declarations[0], Declaration(Struct("pruning", (MDL,))), *declarations[1:]])
+    return replace(bias, settings=replace(bias.settings, provisional=True))
 
 
 def _lookahead(n_modes: int) -> list[Term]:

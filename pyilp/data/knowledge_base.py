@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pyilp.data import ace, aleph
 from pyilp.data.dataset import LABEL_PREDICATE
-from pyilp.data.declarations import completed, is_complete, take_declarations
+from pyilp.data.declarations import completed, is_complete, read_derived_bias, take_declarations
 from pyilp.data.inference import infer_declarations
 from pyilp.data.popper import read_popper
 from pyilp.data.reading import Found, Reading
@@ -33,7 +33,7 @@ def interpret(reading: Reading, target: str | None, popper_bias: Path | None = N
     modes, found = (
         read_popper(reading, popper_bias) if popper_bias else aleph.read_aleph(reading, declarations)
     )
-    return read_bias(completed(own, modes, found)), found
+    return read_derived_bias(completed(own, modes, found)), found
 
 
 def _interpret_own(reading: Reading, declarations: list[Declaration]) -> tuple[Bias, Found]:
@@ -46,7 +46,7 @@ def _interpret_own(reading: Reading, declarations: list[Declaration]) -> tuple[B
     modes, key_types = infer_declarations(reading, found)
     if found.target.style != "models":
         found = replace(found, key_types=key_types)
-    return read_bias(completed(untyped, modes, found)), found
+    return read_derived_bias(completed(untyped, modes, found)), found
 
 
 def _with_target(reading: Reading, declarations: list[Declaration], target: str) -> list[Declaration]:

@@ -1,5 +1,6 @@
 """`pyilp.load`: one call for every format."""
 
+import math
 import os
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,7 +11,7 @@ from pyilp.data.ace import label_head
 from pyilp.data.background import borrow_background
 from pyilp.data.building import build_dataset
 from pyilp.data.dataset import Dataset
-from pyilp.data.declarations import is_complete, start_reading, take_declarations
+from pyilp.data.declarations import is_complete, read_derived_bias, start_reading, take_declarations
 from pyilp.data.knowledge_base import interpret
 from pyilp.data.layout import find_layout, role_of
 from pyilp.data.reading import Found
@@ -22,6 +23,7 @@ from pyilp.engine.store import Safety
 from pyilp.errors import InputError
 from pyilp.files import StrPath
 from pyilp.language.bias import read_bias
+from pyilp.language.joins import Joins
 
 INFERRED_MODES = "inferred modes"
 
@@ -122,7 +124,7 @@ def dataset_from_task(
     own = [declaration for declaration in declarations if declaration.file != INFERRED_MODES]
     if is_complete(own):
         reading.notes.append("The inferred modes give way to those that come with predict/1.")
-    bias = read_bias(own if is_complete(own) else declarations)
+    bias = read_bias(own) if is_complete(own) else read_derived_bias(declarations)
     head, key_types = label_head(bias.predict or declarations[0], bias)
     if len(key_types) != len(task.keys[0]) and bias.predict:
         raise bias.predict.error("a table's example has one key, as in predict(p(+row, -class))")
@@ -130,9 +132,13 @@ def dataset_from_task(
         Target("keys", head, len(key_types)), key_types, list(zip(task.keys, task.labels, strict=True))
     )
     data = build_dataset(reading, bias, found, from_tables=True)
-    return replace(
-        data, files=task.files + data.files, schema=task.schema, origin=task.origin, table=task.table
-    )
+    arrays = task.arrays and task.arrays.agreeing_with(reading.store)
+    if arrays and arrays.hops:
+        # Modes that replace the inferred ones are all tried, whatever they cost.
+        limit = math.inf if is_complete(own) else arrays.join_limit
+        data.language = replace(data.language, joins=Joins(arrays.hops, arrays.table, limit))
+    files = task.files + data.files
+    return replace(data, files=files, schema=task.schema, origin=task.origin, table=task.table, arrays=arrays)
 
 
 def load_like(path: StrPath, schema: dict[str, Any], **reading: Any) -> Dataset:

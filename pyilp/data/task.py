@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pyilp.data.arrays import FactArrays
 from pyilp.language.terms import Term
 
 
@@ -26,3 +27,4 @@ class Task:
     """Where the labels stand in the input."""
     table: Any = None
     """For a single table, its attributes as a DataFrame with a row per key."""
+    arrays: FactArrays | None = None

@@ -34,6 +34,8 @@ class Design:
     relabel: bool = False
     seed: int = 0
     tilde_parameters: Mapping[str, Any] = field(default_factory=dict)
+    ace_defaults: bool = False
+    """Trees follow ACE's defaults even where pyilp derived the modes."""
     jobs_per_fit: int | None = None
     """Cores for named learners and filters, where there is only one trial to spread."""
 
@@ -98,8 +100,13 @@ PRESETS = {
         noise=tuple(range(0, 45, 5)),
         control=("IS(2)", "R", "IM(6)"),
         tilde_parameters={"heuristic": "gainratio"},
+        ace_defaults=True,
     ),
     "nazari2018": Design(
-        learners=_as_named("tree", "svm", "knn"), filters=_as_named("none"), noise=(0, 10, 20), folds=5
+        learners=_as_named("tree", "svm", "knn"),
+        filters=_as_named("none"),
+        noise=(0, 10, 20),
+        folds=5,
+        ace_defaults=True,
     ),
 }

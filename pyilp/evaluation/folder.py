@@ -23,6 +23,7 @@ SETTINGS, JOURNAL, RUNS, SUMMARY, REPORT = (
     "report.html",
 )
 FILES = (SETTINGS, JOURNAL, RUNS, SUMMARY, REPORT)
+_MDL = "pruning by description length"
 _ELSEWHERE = "Choose another folder, or delete this one to start again."
 
 
@@ -93,6 +94,14 @@ class StudyFolder:
                 )
 
 
+def predates_mdl(path: StrPath) -> bool:
+    """Was the study there begun when every tree followed ACE's defaults? It must then end with those."""
+    try:
+        return _MDL not in json.loads(read_text(Path(path) / SETTINGS))
+    except (ValueError, TypeError):
+        return False
+
+
 def _settings(experiment: Experiment) -> dict[str, Any]:
     """Everything that the journal's entries depend on, as JSON values."""
     design, subjects = experiment.design, experiment.subjects
@@ -102,6 +111,7 @@ def _settings(experiment: Experiment) -> dict[str, Any]:
         "groups": [_grouping(subject) for subject in subjects],
         "learners": [[name, _described(learner)] for name, learner in design.learners.items()],
         "tilde parameters": dict(design.tilde_parameters),
+        _MDL: any(subject.data.settings.provisional for subject in subjects) or None,
         "filters": [
             name if given == name else [name, _described(given)] for name, given in design.filters.items()
         ],

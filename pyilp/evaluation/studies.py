@@ -12,7 +12,7 @@ from pyilp.errors import InputError, warn
 from pyilp.evaluation.arguments import named_filters, named_learners, noise_levels, whole_number
 from pyilp.evaluation.design import FLIP, PRESETS, Design
 from pyilp.evaluation.experiment import Experiment
-from pyilp.evaluation.folder import StudyFolder
+from pyilp.evaluation.folder import StudyFolder, predates_mdl
 from pyilp.evaluation.noise import transition_rate
 from pyilp.evaluation.papers import with_printed_figures
 from pyilp.evaluation.running import run_trials, warnings_of
@@ -75,6 +75,8 @@ def study(
     }
     given = {name: value for name, value in varied.items() if value is not None}
     design = replace(_preset(preset), noise_model=noise_model, relabel=bool(relabel), **given)
+    if folder is not None and predates_mdl(folder):
+        design = replace(design, ace_defaults=True)
     subjects = make_subjects(_default_data(preset) if data is None else data, groups, design)
     if noise is None and design.noise_kind == "matrix":
         own = round(100 * transition_rate(subjects[0].data.labels, noise_model), 2)

@@ -1,7 +1,7 @@
 """The data sets and learners of an experiment, checked and made ready before any work starts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from pyilp.data.loading import as_dataset
 from pyilp.errors import InputError, warn
 from pyilp.evaluation.design import Design, distinct_names
 from pyilp.evaluation.groups import warn_of_mirrors
+from pyilp.language.settings import Settings
 from pyilp.learners.tabular import TableClassifier
 from pyilp.methods import learner_name, make_learner
 
@@ -66,6 +67,8 @@ def make_subject(
         warn(
             f"every labelled example of {name} has the class {data.classes[0]}, so there is nothing to learn."
         )
+    if design.ace_defaults and data.settings.provisional:
+        data = replace(data, settings=Settings())
     if groups is None and test is None:
         warn_of_mirrors(data)
     learners = {

@@ -31,6 +31,10 @@ def is_control(goal: Term) -> bool:
     return indicator(goal) in _CONTROL
 
 
+def once(goal: Term) -> Term:
+    return Struct("once", (goal,))
+
+
 def plain_goals(goal: Term) -> Iterator[Term]:
     """The calls in a goal, without the control structures around them."""
     if not is_control(goal):

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from pyilp.errors import InputError
+from pyilp.language.joins import Joins
 from pyilp.language.lookahead import Lookahead
 from pyilp.language.modes import NEW, OLD, Mode, Place, Slot, Type
 from pyilp.language.query import Query
@@ -42,6 +43,8 @@ class Language:
     """If set, any literal may be followed by one that uses its new variables, as deep as `max_lookahead`
     allows and as keeps a node's refinements within this number."""
     equalities: frozenset[Indicator] = frozenset()
+    joins: Joins | None = None
+    """For tables, what it costs to follow their links."""
     _lists: dict[Any, list[Refinement]] = field(default_factory=dict, init=False, repr=False)
     _steps: dict[Any, list[Refinement]] = field(default_factory=dict, init=False, repr=False)
 
@@ -49,23 +52,31 @@ class Language:
     def empty(self) -> Refinement:
         return Refinement(len(self.key_types), equalities=self.equalities)
 
+    @cached_property
+    def links(self) -> frozenset[Indicator]:
+        return self.joins.links if self.joins else frozenset()
+
     def root_query(self) -> Query:
-        query = Query(self.key_types)
+        query = Query(self.key_types, self.links)
         for test in self.start:
             query = query.extend(test)
         return query
 
     def refinements(self, query: Query) -> list[Refinement]:
-        """The query's refinements in ACE's order. They depend only on its variables and its spent limits."""
+        """The query's refinements in ACE's order, without those that would join too many rows of tables."""
         spent = self._spent(query.limited)
         found = self._lists.get((query.types, spent))
         if found is None:
             found = self._lists[query.types, spent] = self._list(list(enumerate(query.types)), query.limited)
+        if joins := self.joins:
+            return [each for each in found if not each.inputs or joins.allows(each, query.chains)]
         return found
 
     def forget(self) -> None:
         """Release the memory of the refinements that have been listed."""
         self._lists, self._steps = {}, {}
+        if self.joins:
+            self.joins.forget()
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_lists": {}, "_steps": {}}

@@ -3,31 +3,48 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pyilp.language.branches import connected_parts, with_semi_joins
+from pyilp.language.joins import AT_EXAMPLE, followed
 from pyilp.language.modes import Type
 from pyilp.language.refinements import Test, as_format_string
-from pyilp.language.terms import Term, Var, substitute, variables
+from pyilp.language.terms import Indicator, Struct, Term, Var, substitute, variables
 from pyilp.language.writing import format_term
 
 
 class Component:
     """Literals that are connected by variables other than the keys."""
 
-    __slots__ = ("literals", "numbers", "position", "text")
+    __slots__ = ("_keys", "_text", "literals", "numbers", "position")
 
-    def __init__(self, literals: Sequence[Term], keys: frozenset[str], position: int):
+    def __init__(self, literals: Sequence[Term], keys: frozenset[Var], position: int):
         self.literals = literals
         self.position = position
-        self.numbers: dict[str, int] = {}
+        self.numbers = {v.name: n for n, v in enumerate(v for v in variables(*literals) if v not in keys)}
+        self._keys = keys
+        self._text = ""
 
+    def goals(self, inputs: Sequence[str], links: frozenset[Indicator]) -> list[Term]:
+        """They give `inputs` the same values as the literals do."""
+        wanted = {Var(name) for name in inputs if name in self.numbers}
+        return with_semi_joins(self.literals, self._keys, wanted, links, _first_proof)
+
+    def text(self, inputs: Sequence[str], links: frozenset[Indicator]) -> str:
+        """The goals with canonical variables, each after a format field for a prefix."""
+        if links:
+            return self._written(self.goals(inputs, links))
+        self._text = self._text or self._written(self.literals)
+        return self._text
+
+    def _written(self, goals: Sequence[Term]) -> str:
         def canonical(variable: Var) -> Var:
-            if variable.name in keys:
-                return variable
-            return Var(f"\0\60\1{self.numbers.setdefault(variable.name, len(self.numbers))}")
+            return variable if variable in self._keys else Var(f"\0\60\1{self.numbers[variable.name]}")
 
-        self.text = as_format_string(
-            ",".join([format_term(substitute(goal, canonical)) for goal in literals])
-        )
-        """With canonical variables, each after a format field for a prefix."""
+        return as_format_string(",".join([format_term(substitute(goal, canonical)) for goal in goals]))
+
+
+def _first_proof(goal: Term) -> Term:
+    """Unlike once/1, this is compiled with the pack, and not again at each call."""
+    return Struct("->", (goal, "true"))
 
 
 class Context(NamedTuple):
@@ -45,15 +62,18 @@ class Context(NamedTuple):
 class Query:
     """The conjunction of the tests that were answered yes, as far as later tests can depend on it."""
 
-    __slots__ = ("_components", "_contexts", "_keys", "depth", "limited", "types")
+    __slots__ = ("_components", "_contexts", "_keys", "_links", "chains", "depth", "limited", "types")
 
-    def __init__(self, key_types: Sequence[Type]):
+    def __init__(self, key_types: Sequence[Type], links: frozenset[Indicator] = frozenset()):
+        """`links` are the predicates that link the rows of tables."""
         self.types = tuple(key_types)
         """Of the variables on offer: V0, V1 and so on."""
         self.limited: tuple[int, ...] = ()
         """A mode's number for each use of a mode that has a limit."""
         self.depth = 0
-        self._keys = frozenset(f"V{number}" for number in range(len(self.types)))
+        self.chains = AT_EXAMPLE
+        self._links = links
+        self._keys = _keys(len(self.types))
         self._components: dict[str, Component] = {}
         self._contexts: dict[tuple[str, ...], Context] = {}
 
@@ -64,8 +84,10 @@ class Query:
         if not (offered or refinement.inputs or refinement.limited):
             return self
         literals = [goal for part in self._holding(refinement.inputs) for goal in part.literals]
-        component = Component(literals + test.literals(len(self.types), self.depth), self._keys, self.depth)
-        child = Query(())
+        added = test.literals(len(self.types), self.depth)
+        component = Component(literals + added, self._keys, self.depth)
+        child = Query((), self._links)
+        child.chains = followed(self.chains, added, self._links) if self._links else self.chains
         child.types = self.types + offered
         child.limited = self.limited + refinement.limited
         child.depth = self.depth + 1
@@ -81,8 +103,13 @@ class Query:
             names = [
                 f"Q{parts.index(home)}_{home.numbers[name]}" for home, name in zip(homes, inputs, strict=True)
             ]
-            context = self._contexts[inputs] = Context(tuple([part.text for part in parts]), tuple(names))
+            texts = [part.text(inputs, self._links) for part in parts]
+            context = self._contexts[inputs] = Context(tuple(texts), tuple(names))
         return context
+
+    def goals(self, inputs: tuple[str, ...]) -> list[Term]:
+        """The context of a test with these inputs, in the query's own variables."""
+        return [goal for part in self._holding(inputs) for goal in part.goals(inputs, self._links)]
 
     def _holding(self, inputs: tuple[str, ...]) -> list[Component]:
         if len(inputs) == 1:
@@ -92,12 +119,8 @@ class Query:
 
 def independent_parts(literals: Sequence[Term], n_keys: int) -> list[list[Term]]:
     """Group literals that are connected by variables other than the keys, keeping their order."""
-    keys = {Var(f"V{number}") for number in range(n_keys)}
-    parts: list[tuple[set[Var], list[int]]] = []
-    for position, literal in enumerate(literals):
-        own, members = set(variables(literal)) - keys, [position]
-        for part in [part for part in parts if part[0] & own]:
-            parts.remove(part)
-            own, members = own | part[0], members + part[1]
-        parts.append((own, sorted(members)))
-    return [[literals[position] for position in members] for members in sorted(part[1] for part in parts)]
+    return connected_parts(literals, _keys(n_keys))
+
+
+def _keys(count: int) -> frozenset[Var]:
+    return frozenset(Var(f"V{number}") for number in range(count))

@@ -77,14 +77,16 @@ class Refinement:
         def text(term: Term) -> str:
             return format_term(substitute(term, lambda variable: fields.get(variable.name, variable)))
 
-        parts = [f"[{','.join(map(text, self._asked_literals()))}]"]
+        parts = [f"[{','.join(map(text, self.asked_literals))}]"]
         if self.slots or self.comparison:
             parts.append(f"[{','.join(slot.variable.name for slot in self.slots)}]")
         if self.comparison:
             parts.append(text(self.comparison.measured))
         return as_format_string(",".join(parts))
 
-    def _asked_literals(self) -> list[Term]:
+    @cached_property
+    def asked_literals(self) -> list[Term]:
+        """Goals whose solutions give the constants and the measured value."""
         if not self.slots and not self.comparison:
             return [goal for literal in self.literals for goal in runnable(literal)]
         slots = {slot.variable for slot in self.slots}

@@ -1,23 +1,29 @@
 """Tilde's settings, and which of ACE's other settings matter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from pyilp.language.modes import BadDeclaration
 from pyilp.language.terms import Term
 from pyilp.language.writing import format_term
+
+MDL = "mdl"
 
 
 @dataclass(frozen=True)
 class Settings:
     """How a tree is grown and pruned. The defaults are ACE's."""
 
-    heuristic: str = "gainratio"
+    heuristic: str | None = None
     minimal_cases: float = 2
     max_depth: int | None = None
     confidence_level: float = 0.25
-    prune: bool = True
+    prune: bool | str = True
+    """True is C4.5's pruning. "mdl" is by description length, with smoothed probabilities, which ACE lacks."""
     accuracy: float = 1.0
     """A node becomes a leaf once its majority class has this share."""
+    provisional: bool = False
+    """pyilp chose these, and goes back to ACE's as soon as the user chooses any."""
 
     def __post_init__(self) -> None:
         def number(value: object) -> float:
@@ -25,14 +31,28 @@ class Settings:
 
         depth = 0 if self.max_depth is None else number(self.max_depth)
         for valid, message in (
-            (self.heuristic in ("gain", "gainratio"), "heuristic must be gain or gainratio"),
+            (self.heuristic in (None, "gain", "gainratio"), "heuristic must be gain or gainratio"),
             (number(self.minimal_cases) > 0, "minimal_cases must be a number above 0"),
             (depth >= 0 and depth % 1 == 0, "the depth limit must be a whole number, 0 or more"),
             (0 < number(self.confidence_level) < 1, "confidence_level must lie between 0 and 1"),
+            (self.prune == MDL or not isinstance(self.prune, str), 'prune must be True, False or "mdl"'),
             (0 <= number(self.accuracy) <= 1, "accuracy must lie between 0 and 1"),
         ):
             if not valid:
                 raise BadDeclaration(message)
+
+    @property
+    def mdl(self) -> bool:
+        return self.prune == MDL
+
+    @property
+    def by_ratio(self) -> bool:
+        """Description length goes with plain gain, which is the bits that a test saves."""
+        return self.heuristic == "gainratio" if self.heuristic else not self.mdl
+
+    def with_choices(self, **chosen: Any) -> "Settings":
+        """With the user's options or parameters."""
+        return replace(Settings() if self.provisional else self, **chosen) if chosen else self
 
 
 LEARNING = {
@@ -115,7 +135,7 @@ def setting_value(name: str, value: Term) -> object:
     """The Python value of one of the LEARNING settings, or None if pyilp lacks that choice."""
     text = format_term(value)
     if name == "pruning":
-        return {"c45": True, "none": False, "safe": False}.get(text)
+        return {"c45": True, MDL: MDL, "none": False, "safe": False}.get(text)
     if name == "heuristic":
         return text if text in ("gain", "gainratio") else None
     return value

@@ -17,8 +17,7 @@ VOTES_PER_TREE = 1000
 
 def node_votes(tree: Tree) -> NDArray[np.int64]:
     """How each node shares out the tree's votes among the classes."""
-    counts = np.array(tree.counts, dtype=np.float64)
-    return np.rint(VOTES_PER_TREE * counts / counts.sum(axis=1, keepdims=True)).astype(np.int64)
+    return np.rint(VOTES_PER_TREE * tree.shares).astype(np.int64)
 
 
 def forest_program(trees: Sequence[Tree], vocabulary: Vocabulary, classes: Sequence[Any], name: str) -> str:

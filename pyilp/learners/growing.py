@@ -1,6 +1,7 @@
 """Tilde: grows a tree from the top, and prunes each subtree as soon as it is complete."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from pyilp.coverage import cache
 from pyilp.coverage.bitsets import from_mask, to_mask, to_positions
@@ -9,15 +10,30 @@ from pyilp.coverage.menu import Menu, Split
 from pyilp.language.query import Query
 from pyilp.language.refinements import Test
 from pyilp.language.settings import Settings
+from pyilp.learners.description_length import PATIENCE, added_bits, count_tests
 from pyilp.learners.estimates import leaf_estimate
-from pyilp.learners.samples import Counts, Sample
+from pyilp.learners.samples import Choice, Counts, Sample
 from pyilp.learners.scoring import TOLERANCE
 from pyilp.learners.thresholds import best_threshold
 from pyilp.learners.tree import Tree
 
-# A node to grow: frame, sample, query, training examples, their counts, depth, a menu from above, the splits of
-# that menu still in play if it is the node's own, and in a wide frame all of the data's examples that get here.
-_Node = tuple[Frame, Sample, Query, int, Counts, int, Menu | None, list[Split] | None, int]
+
+class _Node(NamedTuple):
+    """A node that is still to be grown."""
+
+    frame: Frame
+    sample: Sample
+    query: Query
+    examples: int
+    depth: int
+    menu: Menu | None
+    """Its own, or one from above."""
+    splits: list[Split] | None
+    """If the menu is its own, the splits that are still in play."""
+    reach: int
+    """In a wide frame, all of the data's examples that get here."""
+    unpaid: int
+    """How many tests in a row, just above it, cost more bits than they saved."""
 
 
 class Grower:
@@ -28,27 +44,29 @@ class Grower:
         self.threads = threads
         self._advance = advance
         """Told of the examples that have reached a leaf."""
-        self._ratio = settings.heuristic == "gainratio"
+        self._ratio = settings.by_ratio
+        # With fewer errors than `least`, some leaf keeps one and there is a second leaf: no split does better.
+        least, confidence = settings.minimal_cases, settings.confidence_level
+        self._floor = leaf_estimate(least, 1, confidence) + leaf_estimate(least, 0, confidence)
 
     def choose(
         self,
-        frame: Frame,
         sample: Sample,
         query: Query,
         examples: int,
         counts: Counts,
-        menu: Menu,
+        menus: list[Menu],
         splits: list[Split],
-    ) -> tuple[Split | None, list[Split]]:
-        """The node's best split, and those of `splits` that could still serve below it."""
+    ) -> Choice:
+        """The node's best split with its score, and those of `splits` that could still serve below it.
+
+        `splits` are from the first menu. The second, if there is one, has the tests with generated constants.
+        """
         least = self.settings.minimal_cases
         score, best, live = sample.choose(splits, examples, counts, least, self._ratio)
-        if not (menu.columns or menu.generated):
-            return best, live
-        menus, rivals = [menu], []
-        if menu.generated:
-            menus.append(frame.generated_menu(query, menu.generated, examples, self.threads))
-            rivals.append(sample.choose(menus[1].splits, examples, counts, least, self._ratio)[:2])
+        if len(menus) == 1 and not menus[0].columns:
+            return score, best, live
+        rivals = [sample.choose(each.splits, examples, counts, least, self._ratio)[:2] for each in menus[1:]]
         rivals += [
             best_threshold(each, sample, examples, least, self._ratio) for each in menus if each.columns
         ]
@@ -57,25 +75,22 @@ class Grower:
                 continue
             if best is None or rival_score > score + TOLERANCE or rival[1].order < best[1].order:
                 score, best = rival_score, rival
-        return best, live
+        return score, best, live
 
     def grow(self, frame: Frame, sample: Sample, examples: int | None = None) -> Tree:
         """A tree for `examples`, by default all that the sample has."""
-        settings, extend = self.settings, frame.cache.extend
-        confidence, least, prune = settings.confidence_level, settings.minimal_cases, settings.prune
-        max_depth = settings.max_depth if settings.max_depth is not None else -1
-        # With fewer errors than `least`, some leaf keeps one and there is a second leaf: no split does better.
-        floor = leaf_estimate(least, 1, confidence) + leaf_estimate(least, 0, confidence) if prune else 0.0
+        settings, language = self.settings, frame.cache.data.language
         tests: list[Test | None] = []
         no_branch: list[int] = []
         all_counts: list[Counts] = []
-        estimates: list[float] = []
+        # Pruning compares costs: C4.5's estimated errors, or else bits, counted from those of a leaf.
+        costs: list[float] = []
+        prices: list[float] = []
 
         examples = sample.examples if examples is None else examples
         reach = (1 << frame.width) - 1 if frame.width > cache.WIDE else 0
-        language = frame.cache.data.language
         waiting: list[_Node | int] = [
-            (frame, sample, frame.root_query(), examples, sample.counts(examples), 0, None, None, reach)
+            _Node(frame, sample, frame.root_query(), examples, 0, None, None, reach, 0)
         ]
         while waiting:
             item = waiting.pop()
@@ -83,75 +98,85 @@ class Grower:
                 if item < 0:
                     no_branch[~item] = len(tests)
                     continue
-                below = estimates[item + 1] + estimates[no_branch[item]]
-                if prune and estimates[item] <= below + TOLERANCE:
+                below = prices[item] + costs[item + 1] + costs[no_branch[item]]
+                if settings.prune and costs[item] <= below + TOLERANCE:
                     tests[item] = None
-                    del (
-                        tests[item + 1 :],
-                        no_branch[item + 1 :],
-                        all_counts[item + 1 :],
-                        estimates[item + 1 :],
-                    )
+                    for each in (tests, no_branch, all_counts, costs, prices):
+                        del each[item + 1 :]
                 else:
-                    estimates[item] = below
+                    costs[item] = below
                 continue
 
-            frame, sample, query, examples, counts, depth, menu, splits, reach = item
-            total, most = sum(counts), max(counts)
-            errors = total - most
-            estimate = leaf_estimate(total, errors if errors > 1e-9 else 0, confidence)
-            split = None
-            if not (
-                most >= settings.accuracy * total - 1e-9
-                or total < 2 * least - 1e-9
-                or depth == max_depth
-                or (
-                    errors == 1 < least
-                    and estimate <= floor
-                    and len(counts) - counts.count(0) == 2
-                    and type(most) is int
-                )
-            ):
+            frame, sample, query, examples, depth, menu, splits, reach, unpaid = item
+            counts = sample.counts(examples)
+            cost, price, split = 0.0 if settings.mdl else self._estimate(counts), 0.0, None
+            if depth != settings.max_depth and unpaid <= PATIENCE and self._is_open(counts, cost):
                 if reach and reach.bit_count() * cache.NARROWING <= frame.width:
                     frame, sample, examples, reach = _narrowed(frame, sample, examples, reach)
                     menu = splits = None
                 if menu is None or splits is None:
                     menu = frame.menu(query, examples, menu, self.threads)
                     splits = menu.splits
-                split, splits = self.choose(frame, sample, query, examples, counts, menu, splits)
+                menus = [menu]
+                if menu.generated:
+                    menus.append(frame.generated_menu(query, menu.generated, examples, self.threads))
+                score, split, splits = self.choose(sample, query, examples, counts, menus, splits)
+                if split and settings.mdl:
+                    passing, n_tests = (
+                        sample.counts(split[0] & examples),
+                        count_tests(examples, menus, splits),
+                    )
+                    price = added_bits(score, self._ratio, counts, passing, n_tests)
 
             node = len(tests)
             tests.append(split and split[1])
             no_branch.append(0)
             all_counts.append(counts)
-            estimates.append(estimate)
+            costs.append(cost)
+            prices.append(price)
             if split is None:
                 if self._advance:
                     self._advance(examples.bit_count())
                 continue
             cover, test = split
             yes = cover & examples
-            no = examples ^ yes
             yes_reach = reach and frame.covered(query, test, reach)
-            child = extend(query, test)
-            depth += 1
+            child = frame.cache.extend(query, test)
+            yes_splits = splits if child is query else None
+            unpaid = unpaid + 1 if price > 0 else 0
             waiting += (
                 node,
-                (frame, sample, query, no, sample.counts(no), depth, menu, splits, reach ^ yes_reach),
-                ~node,
-                (
-                    frame,
-                    sample,
-                    child,
-                    yes,
-                    sample.counts(yes),
-                    depth,
-                    menu,
-                    splits if child is query else None,
-                    yes_reach,
+                _Node(
+                    frame, sample, query, examples ^ yes, depth + 1, menu, splits, reach ^ yes_reach, unpaid
                 ),
+                ~node,
+                _Node(frame, sample, child, yes, depth + 1, menu, yes_splits, yes_reach, unpaid),
             )
-        return Tree(language.key_types, language.start, tests, no_branch, all_counts, estimates[0])
+        estimate = costs[0]
+        if settings.mdl:
+            estimate = sum(
+                self._estimate(c) for c, test in zip(all_counts, tests, strict=True) if test is None
+            )
+        return Tree(language.key_types, language.start, tests, no_branch, all_counts, estimate, settings.mdl)
+
+    def _estimate(self, counts: Counts) -> float:
+        total = sum(counts)
+        errors = total - max(counts)
+        return leaf_estimate(total, errors if errors > 1e-9 else 0, self.settings.confidence_level)
+
+    def _is_open(self, counts: Counts, cost: float) -> bool:
+        """Is it worth looking for a split?"""
+        settings, total, most = self.settings, sum(counts), max(counts)
+        if most >= settings.accuracy * total - 1e-9 or total < 2 * settings.minimal_cases - 1e-9:
+            return False
+        return not (
+            settings.prune
+            and not settings.mdl
+            and total - most == 1 < settings.minimal_cases
+            and cost <= self._floor
+            and len(counts) - counts.count(0) == 2
+            and type(most) is int
+        )
 
 
 def _narrowed(frame: Frame, sample: Sample, examples: int, reach: int) -> tuple[Frame, Sample, int, int]:

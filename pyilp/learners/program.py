@@ -8,7 +8,7 @@ from pyilp.data.dataset import EXAMPLE_PREDICATE, LABEL_PREDICATE
 from pyilp.data.target import CLASS, key_variables
 from pyilp.engine.store import protected
 from pyilp.errors import InputError
-from pyilp.language.goals import without_key
+from pyilp.language.goals import once, without_key
 from pyilp.language.query import independent_parts
 from pyilp.language.refinements import Test
 from pyilp.language.terms import Indicator, Struct, Term, Var, Verbatim, conjunction, substitute, subterms
@@ -56,10 +56,8 @@ class Dialect:
         literals = [literal for test in tests for literal in test]
         asked = [literal for test in tests[self._n_start :] for literal in test]
         parts = independent_parts(literals, self._vocabulary.target.n_keys)
-        parts = [part for part in parts if any(literal in asked for literal in part)]
-        goals = [
-            g for part in parts for g in (part if len(parts) == 1 else [Struct("once", (conjunction(part),))])
-        ]
+        parts = [self._vocabulary.for_one_proof(part) for part in parts if any(g in asked for g in part)]
+        goals = parts[0] if len(parts) == 1 else [once(conjunction(part)) for part in parts]
         return [without_key(goal, self._vocabulary.target.keyed) for goal in goals] if self._bare else goals
 
     def decision_list(self, name: str, rules: Iterable[Rule]) -> list[str]:

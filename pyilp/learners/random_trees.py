@@ -5,13 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyilp.coverage.bitsets import to_positions
-from pyilp.coverage.cache import Frame
-from pyilp.coverage.menu import Menu, Split
+from pyilp.coverage.menu import Menu, Split, distinct_splits, varying_columns
 from pyilp.language.query import Query
 from pyilp.language.settings import Settings
 from pyilp.learners.growing import Grower
-from pyilp.learners.samples import Counts, Sample
+from pyilp.learners.samples import Choice, Counts, Sample
 from pyilp.learners.thresholds import best_threshold
 
 LONGEST_QUERY = 7
@@ -31,27 +29,24 @@ class RandomGrower(Grower):
 
     def choose(
         self,
-        frame: Frame,
         sample: Sample,
         query: Query,
         examples: int,
         counts: Counts,
-        menu: Menu,
+        menus: list[Menu],
         splits: list[Split],
-    ) -> tuple[Split | None, list[Split]]:
+    ) -> Choice:
         # A menu also lists tests that matter only to other fits. The draw must not depend on those.
-        live = _distinct(splits, examples)
-        menus, plain = [menu], live
-        if menu.generated:
-            menus.append(frame.generated_menu(query, menu.generated, examples, self.threads))
-            plain = _distinct(live + menus[1].splits, examples)
-        columns = [(each, row) for each in menus for row in _varying(each, examples)]
+        plain = live = distinct_splits(splits, examples)
+        if len(menus) > 1:
+            plain = distinct_splits(live + menus[1].splits, examples)
+        columns = [(each, row) for each in menus for row in varying_columns(each, examples)]
         if query.depth >= LONGEST_QUERY:
             plain = [split for split in plain if query.extend(split[1]) is query]
             columns = [(each, row) for each, row in columns if query.extend(each.columns[row]) is query]
         n_candidates, least = len(plain) + len(columns), self.settings.minimal_cases
         self.work += (
-            examples.bit_count() * (len(menu.entries) + len(columns)) + _WORK_PER_CANDIDATE * n_candidates
+            examples.bit_count() * (len(menus[0].entries) + len(columns)) + _WORK_PER_CANDIDATE * n_candidates
         )
 
         order = self._rng.permutation(n_candidates).tolist()
@@ -66,21 +61,7 @@ class RandomGrower(Grower):
                         each, columns=[each.columns[row] for row in rows], values=each.values[rows]
                     )
                     rivals.append(best_threshold(part, sample, examples, least, False))
-            if (best := max(rivals, key=lambda rival: rival[0])[1]) is not None:
-                return best, live
-        return None, live
-
-
-def _distinct(splits: list[Split], examples: int) -> list[Split]:
-    """The first split for each way to divide the examples."""
-    found: dict[int, Split] = {}
-    for split in splits:
-        found.setdefault(split[0] & examples, split)
-    return [split for cover, split in found.items() if cover and cover != examples]
-
-
-def _varying(menu: Menu, examples: int) -> list[int]:
-    if not menu.columns:
-        return []
-    values = menu.values[:, to_positions(examples)]
-    return (values.min(axis=1) < values.max(axis=1)).nonzero()[0].tolist()
+            score, best = max(rivals, key=lambda rival: rival[0])
+            if best is not None:
+                return score, best, live
+        return 0.0, None, live

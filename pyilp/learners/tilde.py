@@ -1,6 +1,5 @@
 """Tilde as a scikit-learn estimator."""
 
-from dataclasses import replace
 from typing import Any, Self
 
 from numpy.typing import ArrayLike, NDArray
@@ -31,15 +30,17 @@ _SETTINGS = ("heuristic", "minimal_cases", "max_depth", "confidence_level", "pru
 class TildeClassifier(ClassifierMixin, BaseEstimator):
     """A first-order decision tree, as ACE's Tilde grows and prunes it.
 
-    A parameter left at None takes the data's own setting, or else ACE's default.
+    A parameter left at None takes the data's own setting, or else ACE's default. Where pyilp derived
+    the modes, as for tables, and nothing at all is set, `prune` is "mdl".
 
     Parameters
     ----------
-    heuristic : "gainratio" (the default) or "gain".
+    heuristic : "gainratio" or "gain". The default is the former, and the latter with `prune="mdl"`.
     minimal_cases : the examples that each branch of a test needs (2).
     max_depth : the most tests on a path (no limit).
     confidence_level : of C4.5's pruning (0.25). Lower prunes more.
-    prune : whether to prune (True).
+    prune : True for C4.5's pruning, False for none, or "mdl" to keep the tests that shorten the description
+        of the labels.
     accuracy : a node becomes a leaf once its majority class has this share (1.0).
     n_jobs : cores for the coverage of large nodes. The tree is the same.
 
@@ -57,7 +58,7 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
         minimal_cases: float | None = None,
         max_depth: int | None = None,
         confidence_level: float | None = None,
-        prune: bool | None = None,
+        prune: bool | str | None = None,
         accuracy: float | None = None,
         n_jobs: int | None = None,
     ):
@@ -81,7 +82,7 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
         return self._model().predict(X)
 
     def predict_proba(self, X: Examples) -> Floats:
-        """The classes' shares among the training examples of each example's leaf."""
+        """The classes' shares among the training examples of each example's leaf, smoothed if `prune` is "mdl"."""
         return self._model().predict_proba(X)
 
     def to_text(self) -> str:
@@ -117,7 +118,7 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
         if chosen.get("heuristic") == "gain_ratio":
             chosen["heuristic"] = "gainratio"
         try:
-            return replace(X.dataset.settings, **chosen) if chosen else X.dataset.settings
+            return X.dataset.settings.with_choices(**chosen)
         except BadDeclaration as error:
             raise InputError(f"{error}.") from None
 

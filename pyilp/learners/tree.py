@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -35,13 +36,27 @@ class Tree:
     counts: list[Counts]
     """The training examples of each class that reach the node."""
     error_estimate: float
+    smoothed: bool = False
+    """Each node's probabilities count one more example, shared out as its parent's are."""
 
     @property
     def n_nodes(self) -> int:
         """Inner nodes, as ACE counts them."""
         return len(self.tests) // 2
 
+    @cached_property
+    def shares(self) -> Floats:
+        """Each node's class probabilities."""
+        counts = np.array(self.counts, dtype=np.float64)
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        for node, test in enumerate(self.tests if self.smoothed else ()):
+            for child in () if test is None else (node + 1, self.no_branch[node]):
+                shares[child] = (counts[child] + shares[node]) / (counts[child].sum() + 1)
+        return shares
+
     def majority(self, node: int) -> int:
+        if self.smoothed:
+            return int(self.shares[node].argmax())
         counts = self.counts[node]
         return counts.index(max(counts))
 
@@ -77,8 +92,7 @@ class Tree:
         return reached[positions]
 
     def probabilities(self, frame: Frame, positions: Positions) -> Floats:
-        counts = np.array(self.counts, dtype=np.float64)
-        return (counts / counts.sum(axis=1, keepdims=True))[self.leaves(frame, positions)]
+        return self.shares[self.leaves(frame, positions)]
 
     def predict(self, frame: Frame, positions: Positions) -> Positions:
         """The number of each example's class."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from pyilp.data.dataset import Dataset
-from pyilp.data.target import Target
+from pyilp.data.target import Target, key_variables
 from pyilp.engine.store import protected
-from pyilp.language.goals import without_key
+from pyilp.language.branches import with_semi_joins
+from pyilp.language.goals import once, without_key
 from pyilp.language.refinements import Test
 from pyilp.language.terms import Indicator, Term
 
@@ -25,6 +26,8 @@ class Vocabulary:
     """The models format's facts whose names, without the model's id, are Prolog's own."""
     exported: frozenset[Indicator] = frozenset()
     """What module files define. A declaration in the written program would hide these."""
+    links: frozenset[Indicator] = frozenset()
+    """The predicates that link the rows of tables."""
 
     def literals(self, path: Sequence[Test], *, for_display: bool = False) -> list[list[Term]]:
         """The literals of each test on a path. For display, a model's id is left out, as the user wrote it."""
@@ -36,6 +39,10 @@ class Vocabulary:
             )
             n_variables += sum(variable.offered for variable in test.refinement.new)
         return found
+
+    def for_one_proof(self, part: Sequence[Term]) -> list[Term]:
+        """Connected literals, with each branch of links in once/1, so that a failure in one retries no other."""
+        return with_semi_joins(part, set(key_variables(self.target.n_keys)), set(), self.links, once)
 
     def reached_from(self, predicates: Iterable[Indicator]) -> list[Indicator]:
         """The data's own predicates among these, and among all that they call."""
@@ -52,7 +59,8 @@ def vocabulary_of(data: Dataset) -> Vocabulary:
         facts = frozenset(predicate.indicator for predicate in predicates if not predicate.n_rules)
         rules = {p.indicator: graph.get(p.indicator, []) for p in predicates if p.n_rules}
         built_in = frozenset(protected(data.target.keyed))
+        exported = frozenset(data.store.exported())
         vars(data)["_vocabulary"] = Vocabulary(
-            data.name, data.target, data.schema, facts, rules, built_in, frozenset(data.store.exported())
+            data.name, data.target, data.schema, facts, rules, built_in, exported, data.language.links
         )
     return vars(data)["_vocabulary"]

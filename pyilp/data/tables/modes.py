@@ -106,7 +106,7 @@ def _literal(attribute: Attribute, row: str, value: str) -> str:
 
 
 def _hop(step: Step, start: str, end: str) -> str:
-    first, second = (end, start) if step.upward == step.relation.parent_first else (start, end)
+    first, second = (start, end) if step.hop.forward else (end, start)
     return f"{quote_atom(step.relation.predicate)}({first},{second})"
 
 

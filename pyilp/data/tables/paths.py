@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyilp.data.tables.layout import Relation
+from pyilp.language.joins import Adjacency, Hop
 
 MAX_PATHS = 24
 # A chain through a row that many share, such as a country, joins nearly everything to everything.
@@ -19,15 +20,33 @@ class Step:
     relation: Relation
     upward: bool
     """From the referring row to the one that it names."""
-    parent_rows: np.ndarray
+    adjacency: Adjacency
 
     @property
     def start(self) -> str:
-        return self.relation.link.table if self.upward else self.relation.link.parent
+        return self.adjacency.start
 
     @property
     def end(self) -> str:
-        return self.relation.link.parent if self.upward else self.relation.link.table
+        return self.adjacency.end
+
+    @property
+    def hop(self) -> Hop:
+        return Hop((self.relation.predicate, 2), self.upward != self.relation.parent_first)
+
+
+def steps_along(relation: Relation, parent_rows: np.ndarray, sizes: dict[str, int]) -> list[Step]:
+    """Down and up. `parent_rows` holds the row that each referring row names, or -1."""
+    link, children = relation.link, np.flatnonzero(parent_rows >= 0)
+    parents = parent_rows[children]
+    return [
+        Step(relation, False, Adjacency(link.parent, link.table, parents, children, sizes)),
+        Step(relation, True, Adjacency(link.table, link.parent, children, parents, sizes)),
+    ]
+
+
+def join_limit(sizes: dict[str, int]) -> int:
+    return max(_MAX_GROWTH * sum(sizes.values()), _SMALL_JOIN)
 
 
 @dataclass(frozen=True)
@@ -52,14 +71,15 @@ def find_paths(
     seen = {_signature(table, rows, rows)}
     paths: list[Path] = []
     queue: list[tuple[tuple[Step, ...], np.ndarray, np.ndarray]] = [((), rows, rows)]
-    limit = max(_MAX_GROWTH * sum(sizes.values()), _SMALL_JOIN)
+    limit = join_limit(sizes)
     while queue and len(paths) < MAX_PATHS:
         chain, starts, ends = queue.pop(0)
         for step in _next_steps(table, chain, steps):
-            fan_out = _fan_out(step, sizes[step.start])
+            fan_out = step.adjacency.fan_out
             if not fan_out[ends].any() or fan_out[ends] @ np.maximum(visits[starts], 1) > limit:
                 continue
-            joined = np.repeat(starts, fan_out[ends]), _follow(step, ends, fan_out)
+            sources, found = step.adjacency.follow(ends)
+            joined = starts[sources], found
             if (signature := _signature(step.end, *joined)) in seen:
                 continue
             seen.add(signature)
@@ -76,23 +96,6 @@ def _next_steps(table: str, chain: tuple[Step, ...], steps: list[Step]) -> Itera
         turns_back = bool(chain) and step.relation is chain[-1].relation and step.upward != chain[-1].upward
         if step.start == (chain[-1].end if chain else table) and not turns_back:
             yield step
-
-
-def _fan_out(step: Step, size: int) -> np.ndarray:
-    """How many rows the step leads to from each row."""
-    linked = step.parent_rows >= 0
-    return linked.astype(np.int64) if step.upward else np.bincount(step.parent_rows[linked], minlength=size)
-
-
-def _follow(step: Step, rows: np.ndarray, fan_out: np.ndarray) -> np.ndarray:
-    """The rows that the step leads to from each of `rows`, one after another."""
-    repeats = fan_out[rows]
-    if step.upward:
-        return step.parent_rows[rows[repeats > 0]]
-    children = np.flatnonzero(step.parent_rows >= 0)
-    children = children[np.argsort(step.parent_rows[children], kind="stable")]
-    shifts = (np.cumsum(fan_out) - fan_out)[rows] - (np.cumsum(repeats) - repeats)
-    return children[np.repeat(shifts, repeats) + np.arange(repeats.sum())]
 
 
 def _signature(table: str, starts: np.ndarray, ends: np.ndarray) -> tuple[str, bytes]:

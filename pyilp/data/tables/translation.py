@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyilp.data.arrays import Cells, FactArrays
 from pyilp.data.tables.categories import respell, warn_of_new_values
 from pyilp.data.tables.constants import constant, constant_text, number_text
 from pyilp.data.tables.dates import days_since_1970, minutes_since_midnight
@@ -19,7 +20,7 @@ from pyilp.data.tables.notes import describe
 from pyilp.data.tables.options import TableOptions, find_column
 from pyilp.data.tables.ordered import OrderedColumns
 from pyilp.data.tables.origin import TableOrigin
-from pyilp.data.tables.paths import Step
+from pyilp.data.tables.paths import join_limit, steps_along
 from pyilp.data.tables.table import Tables
 from pyilp.data.task import Task
 from pyilp.errors import InputError
@@ -82,12 +83,14 @@ class Translation:
 
     def task(self, name: str) -> Task:
         layout = self.layout
-        steps = [
-            Step(relation, upward, rows)
-            for relation, rows in zip(layout.relations, self.parents, strict=True)
-            for upward in (False, True)
-        ]
         sizes = {table: self.tables[table].n_rows for table in layout.keys}
+        steps = [
+            step
+            for relation, rows in zip(layout.relations, self.parents, strict=True)
+            for step in steps_along(relation, rows, sizes)
+        ]
+        columns = {(a.predicate, 2): self._cells(a) for a in layout.attributes if a.kind != TEXT}
+        hops = {step.hop: step.adjacency for step in steps}
         gaps = {predicate for predicate, values in self.values.items() if pd.isna(values).any()}
         return Task(
             name=name,
@@ -99,6 +102,7 @@ class Translation:
             schema=layout.to_json(),
             origin=self._origin(),
             table=self._frame() if len(layout.keys) == 1 else None,
+            arrays=FactArrays(layout.target.table, columns, hops, join_limit(sizes)),
         )
 
     def _read(self, attribute: Attribute) -> np.ndarray:
@@ -112,6 +116,13 @@ class Translation:
             return values
         column = self.tables[attribute.table].columns[attribute.column]
         return column.per_row(respell(column, attribute.categories, self.missing))
+
+    def _cells(self, attribute: Attribute) -> Cells:
+        values = self.values[attribute.predicate]
+        if attribute.kind in ORDERED:
+            return Cells(attribute.table, values, None)
+        codes, distinct = pd.factorize(values)
+        return Cells(attribute.table, codes, tuple(map(constant_text, distinct.tolist())))
 
     def _labels(self) -> list[Term | None]:
         if self.layout.target.column not in self.examples.columns:

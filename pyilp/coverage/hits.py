@@ -1,0 +1,55 @@
+"""Files the answers to tests in the cache's entries."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.coverage.bitsets import Positions, from_positions
+from pyilp.coverage.entry import Entry
+from pyilp.language.refinements import Constants
+
+
+class Hits(NamedTuple):
+    """Each time that a test succeeded: its place in `tests`, the example, and the value if one was measured."""
+
+    tests: Sequence[tuple[Entry, Constants]]
+    numbers: Positions
+    positions: Positions
+    values: NDArray[np.float64] | None
+
+    def file(self, width: int) -> int:
+        """Returns the bytes added."""
+        return self._file_covers(width) if self.values is None else self._file_extremes(self.values, width)
+
+    def _file_covers(self, width: int) -> int:
+        size = (width + 7) // 8
+        packed = np.zeros(len(self.tests) * size, dtype=np.uint8)
+        cells = self.numbers * size + (self.positions >> 3)
+        np.bitwise_or.at(packed, cells, (1 << (self.positions & 7)).astype(np.uint8))
+        data, added = packed.tobytes(), 0
+        for number, (entry, constants) in enumerate(self.tests):
+            bits = int.from_bytes(data[number * size : (number + 1) * size], "little")
+            if bits:
+                before = entry.covers.get(constants)
+                entry.covers[constants] = bits if before is None else before | bits
+                entry.succeeds = entry.succeeds | bits if entry.succeeds else bits
+                added += (100 + size) * (before is None)
+        return added
+
+    def _file_extremes(self, measured: NDArray[np.float64], width: int) -> int:
+        by_test = np.argsort(self.numbers, kind="stable")
+        bounds = np.searchsorted(self.numbers[by_test], np.arange(len(self.tests) + 1)).tolist()
+        added = 0
+        for number, (entry, constants) in enumerate(self.tests):
+            own = by_test[bounds[number] : bounds[number + 1]]
+            if len(own):
+                if constants not in entry.extremes:
+                    entry.extremes[constants] = np.full((2, width), np.inf)
+                    added += 16 * width
+                positions, values = self.positions[own], measured[own]
+                np.minimum.at(entry.extremes[constants][0], positions, values)
+                np.minimum.at(entry.extremes[constants][1], positions, -values)
+                entry.succeeds |= from_positions(positions, width)
+        return added

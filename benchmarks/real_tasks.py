@@ -24,6 +24,7 @@ TASKS = (
     *("aleph/*", "popper/*", "tables/*", "relational/*"),
     *("natural/defects_*", "natural/music_*", "uci/*.csv", "ace/*"),
 )
+SEEDS = range(5)
 FLIPPED = 0.2
 
 
@@ -37,13 +38,17 @@ def load(path: Path) -> pyilp.Dataset:
 
 
 def accuracy(paths: list[Path]) -> None:
-    print(f"{'10 folds':28} examples  majority  default  nodes   C4.5  nodes")
+    """The default over all the seeds, and then beside C4.5's pruning on the first seed's folds."""
+    print(f"{'10 folds':28} examples majority    mean  worst   first  nodes    C4.5  nodes")
     for path in paths:
         with load(path) as data:
             majority = np.unique(data.labels, return_counts=True)[1].max() / len(data)
-            results = [evaluate(data, pyilp.TildeClassifier(prune=prune), n_jobs=1) for prune in (None, True)]
-            cells = "".join(f"{result.accuracy:8.3f} {result.nodes:6.1f}" for result in results)
-            print(f"{path.relative_to(DATA)!s:28} {len(data):8} {majority:9.3f} {cells}", flush=True)
+            results = [evaluate(data, seed=seed, n_jobs=1) for seed in SEEDS]
+            as_ace = evaluate(data, pyilp.TildeClassifier(prune=True), seed=SEEDS[0], n_jobs=1)
+            accuracies = [result.accuracy for result in results]
+            cells = [f"{len(data):8} {majority:8.3f} {np.mean(accuracies):7.3f} {min(accuracies):6.3f}"]
+            cells += [f"{result.accuracy:7.3f} {result.nodes:6.1f}" for result in (results[0], as_ace)]
+            print(f"{path.relative_to(DATA)!s:28}", *cells, flush=True)
 
 
 def timed(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:

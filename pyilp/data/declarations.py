@@ -31,6 +31,9 @@ _MODES: tuple[Indicator, ...] = (("rmode", 1), ("warmode", 1), ("aggcondition", 
 _CALLING: tuple[Indicator, ...] = (*_MODES, ("lookahead", 2))
 _CORE: tuple[Indicator, ...] = (*_CALLING, ("predict", 1), ("type", 1), ("classes", 1), ("typed_language", 1))
 
+_FEWEST_FOR_MDL = 30
+"""Fewer labels hold too few bits to pay for a tree, even for the right one."""
+
 
 def start_reading(name: str, place: str, safety: Safety, encoding: str = "utf-8") -> Reading:
     name_declarations([*DECLARATIONS, *aleph.MODES], [*_CORE, *aleph.DIRECTIVES])
@@ -104,9 +107,10 @@ def completed(own: Sequence[Declaration], modes: Sequence[Declaration], found: F
     return [Declaration(_predict(found)), *defaults, *modes, *rest]
 
 
-def read_derived_bias(declarations: Sequence[Declaration]) -> Bias:
+def read_derived_bias(declarations: Sequence[Declaration], labels: Iterable[Term | None]) -> Bias:
     """Derived modes give far more tests than a person would list, and C4.5's pruning does not allow for that."""
-    if any(indicator(declaration.term)[0] in LEARNING for declaration in declarations):
+    has_settings = any(indicator(declaration.term)[0] in LEARNING for declaration in declarations)
+    if has_settings or sum(label is not None for label in labels) < _FEWEST_FOR_MDL:
         return read_bias(declarations)
     bias = read_bias([declarations[0], Declaration(Struct("pruning", (MDL,))), *declarations[1:]])
     return replace(bias, settings=replace(bias.settings, provisional=True))

@@ -33,7 +33,7 @@ def interpret(reading: Reading, target: str | None, popper_bias: Path | None = N
     modes, found = (
         read_popper(reading, popper_bias) if popper_bias else aleph.read_aleph(reading, declarations)
     )
-    return read_derived_bias(completed(own, modes, found)), found
+    return read_derived_bias(completed(own, modes, found), (label for _, label in found.rows)), found
 
 
 def _interpret_own(reading: Reading, declarations: list[Declaration]) -> tuple[Bias, Found]:
@@ -46,7 +46,7 @@ def _interpret_own(reading: Reading, declarations: list[Declaration]) -> tuple[B
     modes, key_types = infer_declarations(reading, found)
     if found.target.style != "models":
         found = replace(found, key_types=key_types)
-    return read_derived_bias(completed(untyped, modes, found)), found
+    return read_derived_bias(completed(untyped, modes, found), (label for _, label in found.rows)), found
 
 
 def _with_target(reading: Reading, declarations: list[Declaration], target: str) -> list[Declaration]:

@@ -124,7 +124,7 @@ def dataset_from_task(
     own = [declaration for declaration in declarations if declaration.file != INFERRED_MODES]
     if is_complete(own):
         reading.notes.append("The inferred modes give way to those that come with predict/1.")
-    bias = read_bias(own) if is_complete(own) else read_derived_bias(declarations)
+    bias = read_bias(own) if is_complete(own) else read_derived_bias(declarations, task.labels)
     head, key_types = label_head(bias.predict or declarations[0], bias)
     if len(key_types) != len(task.keys[0]) and bias.predict:
         raise bias.predict.error("a table's example has one key, as in predict(p(+row, -class))")

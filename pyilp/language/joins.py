@@ -83,7 +83,7 @@ class Joins:
 
     def allows(self, refinement: Refinement, chains: Chains) -> bool:
         """Do the chains that the refinement lengthens stay within the limit?"""
-        given = {v: chains[v] for v in map(Var, refinement.inputs) if v in chains}
+        given: Chains = {v: chains[v] for v in map(Var, refinement.inputs) if v in chains}
         key = (refinement, *given.items())
         if key not in self._allowed:
             reached = followed(given, refinement.literals, self.links)

@@ -5,27 +5,54 @@ have the same class, however different their risks. Here the first costs bits, a
 """
 
 import math
+from collections import Counter
 
 from pyilp.coverage.menu import Menu, Split, distinct_splits, varying_columns
-from pyilp.learners.samples import Counts
+from pyilp.learners.samples import Choice, Counts, Sample
+from pyilp.learners.scoring import TOLERANCE
 
 PATIENCE = 1
 """A branch grows on below this many tests in a row that do not pay, since a later one may pay for them."""
 
 
-def count_tests(examples: int, menus: list[Menu], splits: list[Split]) -> int:
-    """The tests that a node chooses among. `splits` are those of the first menu that are still in play."""
+def choose_charged(
+    sample: Sample, splits: list[Split], examples: int, counts: Counts, least: float, ratio: bool
+) -> Choice:
+    """As `Sample.choose`, but a test is charged for the choice of its constants, as one is for its threshold."""
+    live = sample.choose(distinct_splits(splits, examples), examples, counts, least, ratio)[2]
+    divisions = {(test.refinement, min(cover & examples, ~cover & examples)) for cover, test in live}
+    n_constants = Counter(refinement for refinement, _ in divisions)
+    alike: dict[int, list[Split]] = {}
+    for split in live:
+        alike.setdefault(n_constants[split[1].refinement], []).append(split)
+    best_score, best = -math.inf, None
+    for n_choices, rivals in sorted(alike.items()):
+        score, split, _ = sample.choose(rivals, examples, counts, least, ratio)
+        if split is not None:
+            score -= math.log2(n_choices) / _divisor(counts, sample.counts(split[0] & examples), ratio)
+            if score > best_score + TOLERANCE:
+                best_score, best = score, split
+    return best_score, best, live
+
+
+def count_choices(examples: int, menus: list[Menu], splits: list[Split]) -> int:
+    """A node's tests, not counting their constants. `splits` are those of the first menu that are still in play."""
     plain = distinct_splits([*splits, *(split for menu in menus[1:] for split in menu.splits)], examples)
-    return len(plain) + sum(len(varying_columns(menu, examples)) for menu in menus)
+    n_columns = sum(len(varying_columns(menu, examples)) for menu in menus)
+    return len({test.refinement for _, test in plain}) + n_columns
 
 
-def added_bits(score: float, ratio: bool, counts: Counts, yes: Counts, n_tests: int) -> float:
-    """What a split adds to the description of a node's labels. Its score has the charge for a threshold in it."""
+def added_bits(score: float, ratio: bool, counts: Counts, yes: Counts, n_choices: int) -> float:
+    """What a split adds to the description of a node's labels. Its constants are charged for in its score."""
     no = tuple(whole - part for whole, part in zip(counts, yes, strict=True))
-    gain = score * (_entropy((sum(yes), sum(no))) if ratio else sum(counts))
     n_classes = sum(count > 0 for count in counts)
     shares = _regret(yes, n_classes) + _regret(no, n_classes) - _regret(counts, n_classes)
-    return math.log2(n_tests) + shares - gain
+    return math.log2(n_choices) + shares - score * _divisor(counts, yes, ratio)
+
+
+def _divisor(counts: Counts, yes: Counts, ratio: bool) -> float:
+    """A score is the gain on all the labels, in bits, divided by this."""
+    return _entropy((sum(yes), sum(counts) - sum(yes))) if ratio else sum(counts)
 
 
 def _entropy(counts: Counts) -> float:

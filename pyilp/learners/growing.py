@@ -1,6 +1,7 @@
 """Tilde: grows a tree from the top, and prunes each subtree as soon as it is complete."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from pyilp.coverage import cache
@@ -10,7 +11,7 @@ from pyilp.coverage.menu import Menu, Split
 from pyilp.language.query import Query
 from pyilp.language.refinements import Test
 from pyilp.language.settings import Settings
-from pyilp.learners.description_length import PATIENCE, added_bits, count_tests
+from pyilp.learners.description_length import PATIENCE, added_bits, choose_charged, count_choices
 from pyilp.learners.estimates import leaf_estimate
 from pyilp.learners.samples import Choice, Counts, Sample
 from pyilp.learners.scoring import TOLERANCE
@@ -63,10 +64,11 @@ class Grower:
         `splits` are from the first menu. The second, if there is one, has the tests with generated constants.
         """
         least = self.settings.minimal_cases
-        score, best, live = sample.choose(splits, examples, counts, least, self._ratio)
+        choose = partial(choose_charged, sample) if self.settings.mdl else sample.choose
+        score, best, live = choose(splits, examples, counts, least, self._ratio)
         if len(menus) == 1 and not menus[0].columns:
             return score, best, live
-        rivals = [sample.choose(each.splits, examples, counts, least, self._ratio)[:2] for each in menus[1:]]
+        rivals = [choose(each.splits, examples, counts, least, self._ratio)[:2] for each in menus[1:]]
         rivals += [
             best_threshold(each, sample, examples, least, self._ratio) for each in menus if each.columns
         ]
@@ -122,11 +124,11 @@ class Grower:
                     menus.append(frame.generated_menu(query, menu.generated, examples, self.threads))
                 score, split, splits = self.choose(sample, query, examples, counts, menus, splits)
                 if split and settings.mdl:
-                    passing, n_tests = (
+                    passing, n_choices = (
                         sample.counts(split[0] & examples),
-                        count_tests(examples, menus, splits),
+                        count_choices(examples, menus, splits),
                     )
-                    price = added_bits(score, self._ratio, counts, passing, n_tests)
+                    price = added_bits(score, self._ratio, counts, passing, n_choices)
 
             node = len(tests)
             tests.append(split and split[1])

@@ -52,6 +52,23 @@ def test_any_parameter_brings_back_aces_defaults(coin_flips, chosen):
     assert fitted(data, **chosen).to_text() == as_ace.to_text()
 
 
+def test_a_handful_of_examples_still_give_a_tree(coin_flips):
+    assert fitted(pyilp.from_tables(coin_flips[:20])).n_nodes_ > 1
+
+
+def test_a_column_with_many_values_is_charged_for_them():
+    rng = np.random.default_rng(0)
+    label = np.arange(200) % 2
+    code = np.where(
+        np.arange(200) < 28, np.where(label, 0, 1 + np.arange(200) % 60), 1 + rng.integers(60, size=200)
+    )
+    hint = np.where(np.arange(200) % 100 < 65, label, 1 - label)
+    frame = pd.DataFrame({"code": code, "hint": hint}).astype("category").assign(label=label)
+    data = pyilp.from_tables(frame)
+    assert "code(" in fitted(data, heuristic="gain", max_depth=1).to_text()
+    assert "hint(" in fitted(data, prune="mdl", max_depth=1).to_text()
+
+
 def test_a_column_can_name_many_small_classes():
     data = pyilp.from_tables(
         pd.DataFrame({"shelf": list("abcdefghijklmnopqrst" * 3), "class": [*range(20)] * 3})
@@ -67,7 +84,7 @@ def test_presets_and_studies_begun_with_aces_defaults_keep_them(coin_flips, tmp_
 
     data = pyilp.from_tables(coin_flips)
     as_ace = nodes(preset="nazari2018", folder=tmp_path)
-    assert min(as_ace) > 5 and nodes() == [0, 0]
+    assert min(as_ace) > 3 * max(nodes())
     stored = json.loads((tmp_path / "study.json").read_text())
     del stored["pruning by description length"]
     (tmp_path / "study.json").write_text(json.dumps(stored))

@@ -27,11 +27,11 @@ def choose_charged(
         alike.setdefault(n_constants[split[1].refinement], []).append(split)
     best_score, best = -math.inf, None
     for n_choices, rivals in sorted(alike.items()):
-        score, split, _ = sample.choose(rivals, examples, counts, least, ratio)
-        if split is not None:
-            score -= math.log2(n_choices) / _divisor(counts, sample.counts(split[0] & examples), ratio)
+        score, rival, _ = sample.choose(rivals, examples, counts, least, ratio)
+        if rival is not None:
+            score -= math.log2(n_choices) / _divisor(counts, sample.counts(rival[0] & examples), ratio)
             if score > best_score + TOLERANCE:
-                best_score, best = score, split
+                best_score, best = score, rival
     return best_score, best, live
 
 

@@ -35,6 +35,10 @@ class Selection:
     value: Path = ()
     condition: Condition | None = None
 
+    @property
+    def steps(self) -> Path:
+        return self.path + self.value + (self.condition.path if self.condition else ())
+
 
 @dataclass(frozen=True)
 class Feature:

@@ -30,10 +30,10 @@ def name_of(feature: Feature) -> str:
     """Such as `max of orders.amount where status = returned`."""
     selection, condition = feature.selection, feature.selection.condition
     tests = [_test(condition.path, _SYMBOLS[condition.operator], condition.constant)] if condition else []
-    subject = _dotted(selection.path)
+    subject = path_name(selection.path)
     if feature.constant is None:
-        subject = _dotted(selection.path + selection.value)
-    elif not subject or not _dotted(selection.value):
+        subject = path_name(selection.path + selection.value)
+    elif not subject or not path_name(selection.value):
         return _test(selection.path + selection.value, "=", feature.constant)
     else:
         tests.append(_test(selection.value, "=", feature.constant))
@@ -41,14 +41,14 @@ def name_of(feature: Feature) -> str:
     return f"{name} where {' and '.join(tests)}" if tests else name
 
 
-def _dotted(path: Path) -> str:
+def path_name(path: Path) -> str:
     return ".".join(step.name for step in path if step.name)
 
 
 def _test(path: Path, symbol: str, constant: str) -> str:
     if path[-1].result == HOLDS:
-        return _dotted(path)
-    return f"{_dotted(path) or 'key'} {symbol} {constant[1:-1] if constant[0] == chr(39) else constant}"
+        return path_name(path)
+    return f"{path_name(path) or 'key'} {symbol} {constant[1:-1] if constant[0] == chr(39) else constant}"
 
 
 def goal_of(feature: Feature, graph: Graph) -> str:
@@ -79,7 +79,7 @@ class _GoalWriter:
         return things, things + goals, format_term(value)
 
     def _follow(self, path: Path, thing: Term, from_example: bool = False) -> tuple[list[str], Term]:
-        goals = []
+        goals: list[str] = []
         for step in path:
             given = (
                 [(INPUT, thing)]

@@ -44,10 +44,16 @@ class RelationalFeatures(TransformerMixin, BaseEstimator):
 
     Examples
     --------
+    >>> import pyilp
     >>> data = pyilp.load("examples/shop", target="customers.churned")
-    >>> model = make_pipeline(pyilp.RelationalFeatures(), RandomForestClassifier())
-    >>> model.fit(data.examples, data.labels)
+    >>> names = pyilp.RelationalFeatures().fit(data.examples).get_feature_names_out()
+    >>> "count of orders where status = returned" in names
+    True
     """
+
+    _features: list[Feature]
+    _relations: tuple[Relation, ...]
+    _key_types: tuple[str, ...]
 
     def __init__(self, *, budget: float = 1.0):
         self.budget = budget
@@ -116,10 +122,7 @@ class RelationalFeatures(TransformerMixin, BaseEstimator):
 
     def _used_relations(self) -> Iterator[Relation]:
         for selection in dict.fromkeys(feature.selection for feature in self._features):
-            steps = (
-                selection.path + selection.value + (selection.condition.path if selection.condition else ())
-            )
-            yield from (step.relation for step in steps if step.relation)
+            yield from (step.relation for step in selection.steps if step.relation)
 
 
 def _called(relation: Relation, data: Dataset) -> str:

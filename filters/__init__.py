@@ -5,7 +5,9 @@ from .boosting import BoostingFilter
 from .classifier import FilteredClassifier
 from .held_out import BaggingFilter, EnsembleFilter, SingleFilter
 from .names import canonical_name, make_filter
+from .noise_posterior import Theory
 from .saturation import SaturationFilter
+from .scoring import LabelScores, score_labels
 from .self_voting import ConsensusFilter, MajorityFilter, RobustFilter
 
 __all__ = [
@@ -16,11 +18,14 @@ __all__ = [
     "EnsembleFilter",
     "FilterWarning",
     "FilteredClassifier",
+    "LabelScores",
     "MajorityFilter",
     "NoFilter",
     "RobustFilter",
     "SaturationFilter",
     "SingleFilter",
+    "Theory",
     "canonical_name",
     "make_filter",
+    "score_labels",
 ]

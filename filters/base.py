@@ -46,7 +46,7 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
         if self.action not in ACTIONS:
             raise ValueError(f"action must be 'drop' or 'relabel', not {self.action!r}.")
         self._check_parameters()
-        labels = _checked_labels(y)
+        labels = checked_labels(y)
         X, _ = indexable(X, labels)
         trial = Trial(
             X, labels, _checked_mask(trusted, len(labels)), self.random_state, self.n_jobs, progress
@@ -152,7 +152,7 @@ def check_classifier(estimator: Any) -> None:
         raise ValueError(f"a filter needs an instance of a scikit-learn classifier, not {estimator!r}.")
 
 
-def _checked_labels(y: Any) -> np.ndarray:
+def checked_labels(y: Any) -> np.ndarray:
     labels = column_or_1d(y, warn=True)
     if not len(labels):
         raise ValueError("there are no examples to filter.")

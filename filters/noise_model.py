@@ -1,118 +1,138 @@
-"""Fits how labels go wrong, from what learners say about examples that they have not seen.
+"""How labels come about, given opinions that have not seen them. docs/auto.md derives it.
 
-The learners' log probabilities, weighted and added, give each example's true class. A noise matrix then turns the
-true class into the label. Noise shows as a floor: the share of labels that dissent even where the learners are
-surest. Doubt that fades as they grow surer is the learners' own, and makes an example hard, not wrong.
+The opinions, weighted and added, give each example's true class. A share of the labels, the floor, is then drawn
+without regard to that class. This module fits the rest of the model for one given floor.
 """
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
-# Normal priors, as a mean and a deviation. A rate is the logit of its share of what would leave no signal.
-ANY_RATE = (-2.5, 1.5)
-LOW_RATE = (-4.5, 0.5)
-LOG_WEIGHT_PRIOR = (
-    0.7,
-    0.8,
-)  # above 0, since learners that saw noisy labels are too unsure of the true class
-BIAS_DEVIATION = 1.0
-UNEVEN_DEVIATION = 1.2
-_LIMIT = 12.0
+Floats = NDArray[np.float64]
+Codes = NDArray[np.intp]
+
+TOTAL_WEIGHT = 10.0
+"""A weight of 4 gives the softmax the slope of a calibrated opinion. True classes are expected to be sharper."""
+
+# Deviations of the normal priors, on a log scale.
+TOTAL_DEVIATION, WEIGHT_DEVIATION, BIAS_DEVIATION, UNEVEN_DEVIATION = 0.5, 0.7, 1.0, 2.0
+
+_SMALLEST_CLASS = 0.2
+"""However high the floor, a class is expected to have this part of its labels' share."""
 
 
 class Form(NamedTuple):
-    weighted: bool  # or else the opinions count as they stand
-    uneven: bool  # or else every wrong label is equally likely
-    rate_prior: tuple[float, float] = ANY_RATE
+    exact: bool = False
+    """The one opinion is the true class as it stands. Otherwise the opinions are of the labels, and are weighted."""
+    uneven: bool = False
+    """Some classes are mistaken for each other more often than the rest."""
 
 
 @dataclass(frozen=True)
+class Fit:
+    point: Floats
+    """The likeliest unknowns, in units of their priors."""
+    log_evidence: float
+    """The log probability of the labels, with the unknowns integrated out by Laplace's method."""
+
+
 class NoiseModel:
-    weights: np.ndarray  # one per learner
-    biases: np.ndarray  # one per class
-    matrix: np.ndarray  # the chance of each label (columns) for each true class (rows)
-    log_fit: float  # the log probability of the labels, less a charge for the numbers that were fitted
+    """`opinions` is an array by example, class and opinion."""
 
-    def true_classes(self, opinions: np.ndarray, codes: np.ndarray) -> np.ndarray:
-        """The probability of each true class, given the opinions and the label."""
-        joint = softmax(opinions @ self.weights + self.biases, axis=1) * self.matrix.T[codes]
-        return joint / joint.sum(axis=1, keepdims=True)
+    def __init__(self, opinions: Floats, codes: Codes, shares: Floats, form: Form):
+        self.form, self._codes, self._shares = form, codes, shares
+        _, self._n_classes, n_opinions = opinions.shape
+        self._opinions = opinions if form.exact else opinions - shares[:, None]
+        self._labels = np.eye(self._n_classes)[codes]
+        weighted = not form.exact
+        sizes = [
+            weighted,
+            weighted * n_opinions,
+            weighted * self._n_classes,
+            form.uneven * self._n_classes**2,
+        ]
+        self.n_unknowns, self._ends = sum(sizes), np.cumsum(sizes)[:-1]
 
+    def fit(self, floor: float, start: Floats) -> Fit:
+        point = start
+        if self.n_unknowns:
+            options = {"maxiter": 100, "ftol": 1e-9, "gtol": 1e-2}
+            point = minimize(self.cost, start, (floor,), "L-BFGS-B", jac=True, options=options).x
+        slopes = self._slopes_by_example(point, floor)
+        curvature = np.eye(self.n_unknowns) + slopes.T @ slopes
+        return Fit(point, -self.cost(point, floor)[0] - float(np.linalg.slogdet(curvature)[1]) / 2)
 
-def opinions_from(probabilities: list[np.ndarray], floor: float) -> np.ndarray:
-    """An array by example, class and learner. `floor` is the doubt that is left when a learner is sure."""
-    stacked = np.stack(probabilities, axis=2)
-    return np.log(stacked + floor / stacked.shape[1])
+    def true_classes(self, point: Floats, floor: float) -> tuple[Floats, Floats]:
+        """Each example's class probabilities before its label is seen, and after."""
+        state = self._state(point, floor)
+        return state.before, state.after
 
+    def cost(self, point: Floats, floor: float) -> tuple[float, Floats]:
+        """The negative log posterior, and its gradient."""
+        state = self._state(point, floor)
+        slopes = [part.sum(axis=0) for part in self._opinion_slopes(state)]
+        if self.form.uneven:
+            by_error = state.after.T @ self._labels - state.after.sum(axis=0)[:, None] * state.matrix
+            slopes.append((by_error * state.give).ravel())
+        return float(point @ point) / 2 - state.log_likelihood, point - np.concatenate([np.zeros(0), *slopes])
 
-def fit_noise(opinions: np.ndarray, codes: np.ndarray, form: Form) -> NoiseModel:
-    """The likeliest model of that form."""
-    problem = _Problem(opinions, codes, form)
-    start = np.zeros(len(problem.means))
-    found = minimize(problem.cost, start, jac=True, method="L-BFGS-B", options={"maxiter": 100, "ftol": 1e-7})
-    return NoiseModel(*problem.unpack(found.x)[:3], -float(found.fun) - problem.charge(found.x))
+    def _slopes_by_example(self, point: Floats, floor: float) -> Floats:
+        state = self._state(point, floor)
+        slopes = self._opinion_slopes(state)
+        if self.form.uneven:
+            by_error = state.after[:, :, None] * (self._labels[:, None] - state.matrix) * state.give
+            slopes.append(by_error.reshape(len(by_error), -1))
+        return np.hstack([np.zeros((len(self._codes), 0)), *slopes])
 
+    def _opinion_slopes(self, state: "_State") -> list[Floats]:
+        if self.form.exact:
+            return []
+        moved = state.after - state.before
+        by_weight = np.einsum("nk,nkm->nm", moved, self._opinions) * state.weights
+        total = by_weight.sum(axis=1, keepdims=True)
+        by_share = by_weight - total / len(state.weights)
+        return [TOTAL_DEVIATION * total, WEIGHT_DEVIATION * by_share, BIAS_DEVIATION * moved]
 
-class _Problem:
-    """The unknowns are in units of their priors: the rate, log weights, biases, and a shift for each kind of error."""
+    def _state(self, point: Floats, floor: float) -> "_State":
+        total, own, biases, shifts = np.split(point.clip(-12, 12), self._ends)
+        k, weights = self._n_classes, np.zeros(0)
+        if self.form.exact:
+            before = self._opinions[:, :, 0]
+        else:
+            # The floor flattens what the learners saw, and evens out the classes' shares. Both are undone.
+            weights = (
+                TOTAL_WEIGHT
+                * np.exp(TOTAL_DEVIATION * total + WEIGHT_DEVIATION * (own - own.mean()))
+                / len(own)
+                / (1 - floor)
+            )
+            shares = np.maximum((self._shares - floor / k) / (1 - floor), _SMALLEST_CLASS * self._shares)
+            logits = (self._opinions.reshape(-1, len(own)) @ weights).reshape(-1, k)
+            before = softmax(logits + BIAS_DEVIATION * biases + np.log(shares), axis=1)
 
-    def __init__(self, opinions: np.ndarray, codes: np.ndarray, form: Form):
-        weighted, uneven, (rate, rate_deviation) = form
-        _, self.n_classes, self.n_learners = opinions.shape
-        self.opinions, self.codes = opinions, codes
-        self.labels = np.eye(self.n_classes)[codes]
-        sizes = [1, self.n_learners, self.n_classes, self.n_classes**2]
-        self.ends = np.cumsum(sizes)[:-1]
-        log_weight = LOG_WEIGHT_PRIOR[0] - np.log(self.n_learners) if weighted else 0.0
-        self.means = np.repeat([rate, log_weight, 0, 0], sizes)
-        self.deviations = np.repeat(
-            [
-                rate_deviation,
-                LOG_WEIGHT_PRIOR[1] * weighted,
-                BIAS_DEVIATION * weighted,
-                UNEVEN_DEVIATION * uneven,
-            ],
-            sizes,
-        )
-
-    def unpack(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        values = (self.means + self.deviations * point).clip(-_LIMIT, _LIMIT)
-        rate, log_weights, biases, shifts = np.split(values, self.ends)
-        # No wrong label may be likelier than the right one, or the classes could trade places.
-        odds = expit(rate + shifts.reshape(self.n_classes, -1) - np.log(self.n_classes - 1))
+        # The odds of each wrong label against the right one stay below 1, or the classes could trade places.
+        ratios = np.full((k, k), floor / k / (1 - floor))
+        if self.form.uneven:
+            ratios *= np.exp(UNEVEN_DEVIATION * shifts.reshape(k, k))
+        odds = ratios / (1 + ratios)
         np.fill_diagonal(odds, 1)
-        return np.exp(log_weights), biases, odds / odds.sum(axis=1, keepdims=True), odds
-
-    def cost(self, point: np.ndarray) -> tuple[float, np.ndarray]:
-        log_likelihood, by_learner, by_class, after, matrix, odds = self._slopes(point)
-        by_error = (after.T @ self.labels - after.sum(axis=0)[:, None] * matrix) * (1 - odds)
-        slopes = np.concatenate(
-            [[by_error.sum()], by_learner.sum(axis=0), by_class.sum(axis=0), by_error.ravel()]
-        )
-        return point @ point / 2 - log_likelihood, point - self.deviations * slopes
-
-    def charge(self, point: np.ndarray) -> float:
-        """Laplace's price for the unknowns, each taken alone."""
-        _, by_learner, by_class, after, matrix, odds = self._slopes(point)
-        squares = after**2
-        by_error = squares.T @ self.labels * (1 - 2 * matrix) + squares.sum(axis=0)[:, None] * matrix**2
-        by_rate = (after * ((1 - odds).T[self.codes] - (matrix * (1 - odds)).sum(axis=1))).sum(axis=1)
-        parts = [[by_rate @ by_rate], (by_learner**2).sum(axis=0), (by_class**2).sum(axis=0)]
-        information = np.concatenate([*parts, (by_error * (1 - odds) ** 2).ravel()])
-        return float(np.log1p(self.deviations**2 * information).sum() / 2)
-
-    def _slopes(
-        self, point: np.ndarray
-    ) -> tuple[float, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """The log likelihood, each example's slopes for the log weights and the biases, and its true class."""
-        weights, biases, matrix, odds = self.unpack(point)
-        before = softmax(self.opinions @ weights + biases, axis=1)
-        joint = before * matrix.T[self.codes]
+        matrix = odds / odds.sum(axis=1, keepdims=True)
+        joint = before * matrix.T[self._codes]
         likelihoods = joint.sum(axis=1, keepdims=True)
-        after = joint / likelihoods
-        by_learner = np.einsum("nk,nkm->nm", after - before, self.opinions) * weights
-        return float(np.log(likelihoods).sum()), by_learner, after - before, after, matrix, odds
+        give = UNEVEN_DEVIATION * (1 - odds)
+        return _State(weights, before, joint / likelihoods, matrix, give, float(np.log(likelihoods).sum()))
+
+
+class _State(NamedTuple):
+    weights: Floats
+    before: Floats
+    after: Floats
+    matrix: Floats
+    """The chance of each label (columns) for each true class (rows)."""
+    give: Floats
+    """How the log odds of each error move with its unknown."""
+    log_likelihood: float

@@ -29,6 +29,9 @@ class Audit:
     labels: NDArray[Any]
     """The labels that were audited: the data's, or those that a decision gave."""
     flagged: NDArray[np.bool_]
+    """Probably wrong, and left out of the model."""
+    doubtful: NDArray[np.bool_]
+    """Worth a look. Every flagged example is."""
     scores: NDArray[np.float64]
     """From 0 to 1. With the filter auto, the probability that the label is wrong."""
     suggested: NDArray[Any]
@@ -37,6 +40,8 @@ class Audit:
     """What a person has decided: "keep", "relabel", "drop" or "". Such examples are never flagged."""
     noise_rate: float
     """The share of the labels that is estimated to be wrong. For a voting filter, the share that it flags."""
+    noise_interval: tuple[float, float] | None
+    """With the filter auto, the range in which the true share probably lies."""
     confusion: pd.DataFrame
     """The estimated number of examples of each true class (rows) that have each label (columns)."""
     model: Any
@@ -58,13 +63,14 @@ class Audit:
         }
         if (self.decided != "").any():
             columns["decision"] = self.decided
+        columns["doubtful"] = self.doubtful
         return pd.DataFrame(columns).iloc[np.lexsort((-self.scores, ~self.flagged))].reset_index(drop=True)
 
     def to_csv(self) -> str:
         """The table as `pyilp audit -o` writes it."""
         table = self.table.assign(
             score=[f"{score:.{_SCORE_DIGITS}f}" for score in self.table["score"]],
-            flagged=np.where(self.table["flagged"], "true", "false"),
+            **{name: np.where(self.table[name], "true", "false") for name in ("flagged", "doubtful")},
         )
         return csv_text(list(table), table.itertuples(index=False))
 
@@ -111,15 +117,19 @@ def audit(
         cleaner.scores_,
         cleaner.suggested_,
     )
+    doubtful = flagged.copy()
+    doubtful[present] = getattr(cleaner, "doubtful_", cleaner.flagged_)
     confusion = _confusion(cleaner, labels[present])
     return Audit(
         data=data,
         labels=labels,
         flagged=flagged,
+        doubtful=doubtful,
         scores=scores,
         suggested=suggested,
         decided=decided,
         noise_rate=float(getattr(cleaner, "noise_rate_", cleaner.flagged_.mean())),
+        noise_interval=getattr(cleaner, "noise_interval_", None),
         confusion=confusion,
         model=clone(learner).fit(X, y),
         filter_name=name,

@@ -1,92 +1,108 @@
-"""The filter `auto`: which learners it consults, and what it says about its own findings."""
+"""The filter `auto`: held-out opinions of the labels, weighed in one noise model. docs/auto.md derives it."""
 
-import math
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from scipy.special import expit
+from sklearn.preprocessing import normalize
+from threadpoolctl import threadpool_limits
 
-from pyilp.data.examples import Examples
-from pyilp.learners.forest import ForestClassifier
-from pyilp.learners.kernel import KernelClassifier
-from pyilp.learners.model import check_examples
+from pyilp.auditing import notes
+from pyilp.auditing.copies import see_past_copies
+from pyilp.auditing.opinions import opinions_of, others_alike
+from pyilp.auditing.views import Views
+from pyilp.data.examples import Examples, check_examples
+from pyilp.features.aggregates import Floats
+from pyilp.features.listing import Indices
+from pyilp.filters import LabelScores, Theory, score_labels
 from pyilp.learners.rules import RuleSetClassifier
-from pyilp.learners.tabular import TableClassifier
 
 if TYPE_CHECKING:  # mypy knows the package by its folder's name.
-    from filters.accounts import WELL_EXPLAINED, Kind
-    from filters.blend import BlendFilter
+    from filters.base import BaseFilter
+    from filters.trial import Trial
+    from filters.verdict import Verdict
 else:
-    from pyilp.filters.accounts import WELL_EXPLAINED, Kind
-    from pyilp.filters.blend import BlendFilter
+    from pyilp.filters.base import BaseFilter
+    from pyilp.filters.trial import Trial
+    from pyilp.filters.verdict import Verdict
 
-_SEARCH_CHARGE = 14
-"""Times the log of the searched share. A partial search may miss the concept, and has many chances to fit noise."""
-
-_FAINT = 0.02
-_POOR = (
-    "The {source} explains these labels poorly, so a hard example cannot be told from a wrong one. Only the "
-    "surest suspects are flagged, and the noise may be far from the estimate. The scores in an audit's CSV "
-    "still rank the labels. To find more, add {remedy} that bear on the label."
-)
-_UNSURE = (
-    "The rules show only faintly through the labels, which are very noisy or depend on something that the "
-    "{source} lacks. Check some suspects before you act on the rest."
-)
-_FEWEST_LEARNABLE, _SHOWN_CLASSES = 5, 5
-_SMALL = (
-    "A class of fewer than {fewest} examples is hard to learn, so its labels may look wrong and raise the "
-    "estimated noise. Here that concerns {classes}."
-)
+_SUREST_THEORY = 0.9
+"""However complete the search, the concept need not be a short list."""
 
 
-class AutoFilter(BlendFilter):
-    """Sampled rule lists against a first-order forest, which on a single table is blended with a kernel model."""
+class AutoFilter(BaseFilter):
+    """Flags the labels that are more likely wrong than right. `scores_` are those probabilities.
 
-    def _learners(self, X: Examples) -> list[Any]:
-        check_examples(X)
-        self._from_tables = "tables_version" in X.dataset.schema
-        learners = [_ExactRules(random_state=None), ForestClassifier(random_state=None, n_jobs=self.n_jobs)]
-        if X.dataset.table is not None:
-            learners.append(_TableKernel(KernelClassifier(random_state=None)))
-        return learners
+    Further fitted attributes: `doubtful_`, the examples that are worth a look; `noise_rate_` and `noise_interval_`;
+    `confusion_`, the expected count of each true class (rows) by label; and `notes_`, for the reader.
+    """
 
-    @property
-    def notes_(self) -> list[str]:
-        if len(self.classes_) == 1:
-            return ["All the labels are the same, so none can be shown wrong."]
-        return self._fit_notes() + self._class_notes()
+    def __init__(self, *, action: str = "drop", random_state: Any = None, n_jobs: int | None = None):
+        self.action = action
+        self.random_state = random_state
+        self.n_jobs = n_jobs
 
-    def _fit_notes(self) -> list[str]:
-        note, enough = (_UNSURE, _FAINT) if self.kinds_[Kind.EXACT] > 0.5 else (_POOR, WELL_EXPLAINED)
-        source, remedy = ("data", "columns") if self._from_tables else ("language", "facts and modes")
-        return [note.format(source=source, remedy=remedy)] if self.explained_ < enough else []
+    def _run_rounds(self, trial: Trial) -> None:
+        check_examples(trial.X)
+        # With a single class there is no round.
+        self.noise_rate_, self.noise_interval_, self.notes_ = 0.0, (0.0, 0.0), [notes.ONE_CLASS]
+        self.confusion_ = np.diag(np.bincount(trial.codes)).astype(float)
+        self.doubtful_ = np.zeros(len(trial.codes), dtype=bool)
+        # The sums of a matrix product come out in an order that depends on its threads.
+        with threadpool_limits(1):
+            super()._run_rounds(trial)
 
-    def _class_notes(self) -> list[str]:
-        sizes = self.confusion_.sum(axis=0).round()
-        doubted = self.classes_[(sizes < _FEWEST_LEARNABLE) & (self.confusion_.diagonal() < sizes / 2)]
-        if not len(doubted):
-            return []
-        names = ", ".join(f"'{name}'" for name in doubted[:_SHOWN_CLASSES])
-        more = f" and {len(doubted) - _SHOWN_CLASSES} more" if len(doubted) > _SHOWN_CLASSES else ""
-        return [_SMALL.format(fewest=_FEWEST_LEARNABLE, classes=names + more)]
+    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
+        def score(views: Views, theory: Theory | None = None, *more: Floats) -> LabelScores:
+            opinions = list(more)
+            for opinion in opinions_of(views, trial.codes, len(trial.classes), trial.seed):
+                opinions.append(opinion)
+                trial.count_fits(1)
+            return score_labels(trial.codes, opinions, theory=theory)
+
+        views = Views.of(trial.X)
+        found = score(views, *rules_opinion(trial.X, trial.codes, trial.seed))
+        found, copies = see_past_copies(views, found, score, trial.seed)
+        labels = np.eye(len(trial.classes))[trial.codes]
+        found = replace(found, true_classes=np.where(trial.trusted[:, None], labels, found.true_classes))
+
+        twins = views.twins()
+        contradicted = _outvoted(twins, labels * ~found.flagged[:, None]) & ~trial.trusted & (twins.max() > 0)
+        self.doubtful_ = found.doubtful & ~trial.trusted | contradicted
+        self.noise_rate_, self.confusion_ = found.noise_rate, found.confusion
+        low, high = found.noise_interval
+        self.noise_interval_ = min(low, self.noise_rate_), max(high, self.noise_rate_)
+        self.notes_ = [
+            *notes.on_copies(copies),
+            *notes.on_fit(found, trial.X.dataset),
+            *notes.on_twins(trial.X.ids, trial.codes, twins, contradicted),
+            *notes.on_small_classes(found, trial.classes),
+        ]
+        return Verdict(found.flagged & ~_last_of_classes(found), found.scores, found.suggested)
+
+    def _scores(self, doubt: np.ndarray, flagged: np.ndarray) -> np.ndarray:
+        return doubt
 
 
-class _ExactRules(RuleSetClassifier):
-    def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        super().fit(X, y, sample_weight)
-        # Dividing the posterior by the likelihood of an example's own label leaves that label out.
-        likelihoods = self._posterior.noise.T[self.classes_.searchsorted(np.asarray(y))]
-        left_out = self.posterior_proba(X) / np.maximum(likelihoods, 1e-9)
-        self.oob_decision_function_ = left_out / left_out.sum(axis=1, keepdims=True)
-        self.log_credence_ = _SEARCH_CHARGE * math.log(max(self.searched_share_, 1e-9))
-        return self
+def rules_opinion(X: Examples, codes: Indices, seed: int) -> tuple[Theory, Floats]:
+    """What sampled rule lists say: of the true classes, and of the labels."""
+    rules = RuleSetClassifier(random_state=seed).fit(X, codes)
+    # Dividing the posterior by the likelihood of an example's own label leaves that label out.
+    left_out = normalize(rules.posterior_proba(X) / np.maximum(rules.noise_matrix_.T[codes], 1e-9), "l1")
+    # To be exact, the lists must be more than luck, and the search must have met each of the concept's rules.
+    credence = expit(rules.log_bayes_factor_) * rules.searched_share_ ** (len(rules.classes_) + 1)
+    return Theory(left_out, min(float(credence), _SUREST_THEORY)), left_out @ rules.noise_matrix_
 
 
-class _TableKernel(TableClassifier):
-    def fit(self, X: Examples, y: Any, sample_weight: Any = None) -> Self:
-        super().fit(X, y, sample_weight)
-        found = getattr(self.estimator_, "oob_decision_function_", None)
-        # A table with no usable column gets a model without one.
-        self.oob_decision_function_ = self.predict_proba(X) if found is None else found
-        return self
+def _outvoted(twins: Indices, labels: Floats) -> np.ndarray:
+    """Whether each label lacks a majority among the examples that are alike. A row of zeros has no vote."""
+    votes = others_alike(twins, labels) + labels
+    return np.asarray(labels.any(axis=1) & (2 * (votes * labels).sum(axis=1) <= votes.sum(axis=1)))
+
+
+def _last_of_classes(found: LabelScores) -> np.ndarray:
+    """The likeliest example of each class, which stays so that no class is lost."""
+    order, last = np.lexsort((found.scores, found.codes)), np.zeros(len(found.codes), dtype=bool)
+    last[order[np.unique(found.codes[order], return_index=True)[1]]] = True
+    return last

@@ -24,6 +24,8 @@ def summary_values(audit: Audit) -> dict[str, Any]:
         "nodes": getattr(audit.model, "n_nodes_", None),
         "suspects": audit.table["example"][audit.table["flagged"]].tolist(),
         "notes": audit.notes,
+        "doubtful": int(audit.doubtful.sum()),
+        "noise_interval": audit.noise_interval,
     }
 
 
@@ -36,14 +38,18 @@ def summary_text(audit: Audit) -> str:
 def _findings(audit: Audit) -> list[str]:
     n_flagged, n = int(audit.flagged.sum()), len(audit.flagged)
     lines = [f"Examples: {n}", f"Flagged by {audit.filter_name}: {n_flagged} ({n_flagged / n:.1%})"]
+    if n_doubtful := int(audit.doubtful.sum()) - n_flagged:
+        lines.append(f"Doubtful, and worth a look too: {n_doubtful}")
     if n_decided := int((audit.decided != "").sum()):
         lines.append(f"Already decided: {n_decided}")
     if not estimates_noise(audit.filter_name):
         return lines
     lines.append(f"Estimated noise: {audit.noise_rate:.1%}")
+    if audit.noise_interval:
+        lines[-1] += ", probably between {:.1%} and {:.1%}".format(*audit.noise_interval)
     classes, counts = audit.confusion.index, audit.confusion.to_numpy().round()
     np.fill_diagonal(counts, 0)
-    for cell in np.argsort(-counts, axis=None, kind="stable")[:SHOWN_CONFUSIONS]:
+    for cell in np.argsort(-counts, axis=None, kind="stable")[: SHOWN_CONFUSIONS * audit.flagged.any()]:
         true, label = divmod(int(cell), len(classes))
         if counts[true, label]:
             lines.append(
@@ -53,11 +59,13 @@ def _findings(audit: Audit) -> list[str]:
 
 
 def _suspects(audit: Audit) -> list[str]:
-    suspects = audit.table[audit.table["flagged"]]
+    """The flagged examples or, without any, the doubtful."""
+    suspects = audit.table[audit.table["flagged" if audit.flagged.any() else "doubtful"]]
     if suspects.empty:
         return []
-    rows = [("example", "label", "suggested", "score")] + [
-        (str(row.example), str(row.label), str(row.suggested), f"{row.score:.3f}")
+    heading, other = ("example", "suggested") if audit.flagged.any() else ("doubtful", "predicted")
+    rows = [(heading, "label", other, "score")] + [
+        (str(row.example), str(row.label), str(getattr(row, other)), f"{row.score:.3f}")
         for row in suspects.head(SHOWN_SUSPECTS).itertuples()
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -37,6 +37,7 @@ class RuleSetClassifier(ClassifierMixin, BaseEstimator):
     classes_ : the sorted classes.
     n_nodes_ : the number of tests in all the rules.
     noise_rate_ : the share of the labels that must be wrong if short rules are the whole truth.
+    noise_matrix_ : the chance of each label (columns) for each true class (rows), on the same assumption.
     log_bayes_factor_ : the evidence for such rules, in nats, against labels drawn by chance.
     searched_share_ : the prior mass, from 0 to 1, of the conjunctions that the search has listed.
     """
@@ -64,6 +65,7 @@ class RuleSetClassifier(ClassifierMixin, BaseEstimator):
         )
         self._posterior, self._vocabulary = found, vocabulary_of(X.dataset)
         self.n_nodes_, self.noise_rate_ = len(found.best.tests), found.noise_rate
+        self.noise_matrix_ = found.noise
         self.log_bayes_factor_, self.searched_share_ = found.log_bayes_factor, found.searched_share
         return self
 

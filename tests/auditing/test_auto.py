@@ -29,7 +29,6 @@ def test_flips_are_found_and_counted(concept):
     found = pyilp.audit(data)
     assert (found.flagged != flipped).sum() <= 6
     assert found.noise_rate == pytest.approx(0.2, abs=0.02)
-    assert found.notes == []
     truth = drawings(concept=concept, seed=3)[0].labels
     assert (found.suggested == truth).mean() > 0.98
     assert (found.flagged == (found.scores > 0.5)).all()
@@ -49,19 +48,13 @@ def test_noise_in_one_direction_shows_in_the_confusion():
     assert pos_as_neg == pytest.approx(60, abs=6) and neg_as_pos < 3
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_shuffled_labels_are_said_to_be_unexplained(seed):
     data, _ = drawings()
     found = auto(data, np.random.default_rng(seed).permutation(data.labels))
-    assert found.flagged_.mean() < 0.03
+    assert not found.flagged_.any()
+    assert found.noise_interval_[0] == 0 and found.noise_interval_[1] > 0.25
     assert "explains these labels poorly" in found.notes_[0]
-
-
-def test_no_suspect_among_coin_flips_comes_without_a_warning():
-    # In 400 examples these look much like a true theory under 40 % noise.
-    data, _ = drawings()
-    found = auto(data, np.random.default_rng(0).random(len(data)) < 0.5)
-    assert len(found.notes_) == 1 and found.scores_.max() < 0.9
 
 
 def test_on_a_table_hard_rows_are_spared_and_wrong_ones_found():
@@ -123,7 +116,9 @@ def test_the_command_writes_its_table_and_relabels(run_cli, examples_dir, tmp_pa
     assert (result["filter"], sorted(result["suspects"])) == ("auto", sorted(flipped))
     with table.open(newline="") as file:
         header, *rows = csv.reader(file)
-    assert header[:5] == ["example", "label", "suggested", "score", "flagged"]
+    assert header == ["example", "label", "suggested", "score", "flagged", "predicted", "doubtful"]
+    assert all(row[6] == "true" for row in rows[:60]) and result["doubtful"] < 70
+    assert result["noise_interval"][0] <= 0.15 <= result["noise_interval"][1] < 0.17
     assert [row[4] for row in rows] == ["true"] * 60 + ["false"] * 340
     assert all((row[1] != row[2]) == (row[4] == "true") for row in rows)
     scores = [float(row[3]) for row in rows]

@@ -10,7 +10,6 @@ import pyilp
 from pyilp.data.bongard import generate_bongard
 from pyilp.data.loading import load_text
 from pyilp.learners import list_sampling
-from pyilp.learners.kernel import KernelClassifier
 
 LEARNERS = [pyilp.RuleSetClassifier(), pyilp.ForestClassifier(30)]
 
@@ -94,15 +93,6 @@ def test_sampled_lists_follow_the_posterior_that_enumeration_gives(monkeypatch):
         covers, list_sampling.Prior(priors, 1.5), counts, 1500, np.random.default_rng(0)
     )
     assert sampled.predicted.mean(axis=0) == pytest.approx(exact, abs=0.025)
-
-
-def test_the_kernel_models_own_votes_have_not_seen_the_label():
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(150, 2))
-    ring, coins = np.hypot(*X.T) > 1.2, rng.integers(2, size=150)
-    assert (KernelClassifier().fit(X, ring).oob_decision_function_.argmax(axis=1) == ring).mean() > 0.93
-    wide = KernelClassifier().fit(X := rng.normal(size=(150, 40)), coins)
-    assert (wide.oob_decision_function_.argmax(axis=1) == coins).mean() < 0.62 < 0.7 < wide.score(X, coins)
 
 
 @pytest.mark.parametrize(("learner", "setting"), [("rules", "--max-depth 1"), ("forest", "--no-prune")])

@@ -63,7 +63,9 @@ def test_results_keep_their_documented_members(examples_dir):
     members = {
         data: "examples labels all_examples classes name notes to_prolog close",
         data.examples: "ids shape to_frame",
-        (found := pyilp.audit(data, "R")): "table to_csv labels flagged scores suggested decided noise_rate "
+        (
+            found := pyilp.audit(data, "R")
+        ): "table to_csv labels flagged doubtful noise_interval scores suggested decided noise_rate "
         "confusion model data filter_name relabel notes",
         found.model: "classes_ n_nodes_ error_estimate_",
     }

@@ -1,0 +1,148 @@
+"""Averages the noise model over its forms and its floors. docs/auto.md derives the weights."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.interpolate import PchipInterpolator
+from scipy.special import expit, logit, logsumexp, ndtr, softmax
+
+from .noise_model import Codes, Fit, Floats, Form, NoiseModel
+from .noise_prior import expected_exceptions, split_floors
+
+CHANCE = 1 / 3
+"""The prior probability that the labels have nothing to do with the opinions."""
+
+TEMPERING = 0.5
+"""Held-out evidence counts each pair of examples twice, as each helps to predict the other."""
+
+COVERAGE = 0.9
+"""Of the noise rate's interval."""
+
+_FITTED_EXAMPLES = 10_000
+"""Enough for the few unknowns of a noise model."""
+_UNEVEN_CLASSES = 20
+"""With more, the pairs of classes are too many to fit."""
+_HIGHEST_FLOOR = 0.9
+_COARSE_FLOORS, _STEPS_BETWEEN_FITS = 9, 3
+_NEGLIGIBLE = 9.0
+"""In nats behind the best."""
+
+
+class Theory(NamedTuple):
+    """An opinion of the classes before any noise, from a learner that may have found the concept exactly."""
+
+    probabilities: Floats
+    credence: float
+    """The prior probability that it has."""
+
+
+@dataclass(frozen=True)
+class Posterior:
+    true_classes: Floats
+    held_out: Floats
+    noise_interval: tuple[float, float]
+    signal: float
+
+
+class _Floors(NamedTuple):
+    """One form of the model, at many floors."""
+
+    floors: Floats
+    points: Floats
+    log_weights: Floats
+    """For each floor, the log probability of the labels and of it: without any noise, and with."""
+    noise_shares: Floats
+    """The part of each floor that is noise, if any is."""
+
+
+def posterior(opinions: Floats, codes: Codes, theory: Theory | None) -> Posterior:
+    """`opinions` is an array by example, class and opinion."""
+    n, k, _ = opinions.shape
+    shares = np.bincount(codes, minlength=k) / n
+    fitted = np.sort(np.random.default_rng(0).permutation(n)[:_FITTED_EXAMPLES])
+    by_chance = np.log(shares)[codes[fitted]].sum()
+
+    forms, log_odds = [], [np.log(CHANCE)]
+    for form, log_prior in _log_priors(theory.credence if theory else 0, len(fitted), k, opinions.size > 0):
+        said = theory.probabilities[:, :, None] if theory and form.exact else opinions
+        found = _integrate(NoiseModel(said[fitted], codes[fitted], shares, form), len(fitted), k)
+        forms.append((NoiseModel(said, codes, shares, form), found))
+        log_odds.append(log_prior + TEMPERING * (logsumexp(found.log_weights) - by_chance))
+    chance, *weights = softmax(log_odds)
+
+    true, held_out, rates = np.zeros((n, k)), np.zeros((n, k)), []
+    for weight, (model, found) in zip(weights, forms, strict=True):
+        for floor, point, (clean, noisy), share in zip(
+            found.floors, found.points, weight * softmax(found.log_weights), found.noise_shares, strict=True
+        ):
+            if clean + noisy > np.exp(-_NEGLIGIBLE) * max(weights):
+                before, after = model.true_classes(point, floor)
+                held_out += (clean + noisy) * before
+                true += noisy * share * after
+                wrong = share * (1 - after[np.arange(n), codes])
+                rates.append((noisy, wrong.mean(), np.sqrt(abs(wrong @ (1 - wrong))) / n + 1e-9))
+    # What is left of the weight is on the hypotheses that call no label wrong.
+    true[np.arange(n), codes] += 1 - true.sum(axis=1)
+    held_out += (1 - held_out.sum(axis=1, keepdims=True)) * shares
+    return Posterior(true, held_out, _interval(*np.reshape(rates, (-1, 3)).T), float(1 - chance))
+
+
+def _log_priors(credence: float, n: int, k: int, weighted: bool) -> list[tuple[Form, float]]:
+    # Uneven noise can pass off a hard class as a wrong one, and gains by that as the examples grow.
+    unevenness = {False: 0.0, True: -np.log(n)} if k <= _UNEVEN_CLASSES else {False: 0.0}
+    return [
+        (Form(exact, uneven), np.log((1 - CHANCE) * prior) + price)
+        for exact, prior in ((False, weighted * (1 - credence)), (True, credence))
+        for uneven, price in unevenness.items()
+        if prior > 0 and k > 1
+    ]
+
+
+def _interval(weights: Floats, means: Floats, deviations: Floats) -> tuple[float, float]:
+    """Of a mixture of normal distributions, with the rest of the weight on no noise."""
+    rates = np.linspace(0, 1, 2001)
+    below = 1 - weights.sum() + ndtr((rates[:, None] - means) / deviations) @ weights
+    low, high = rates[below.searchsorted([(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]).clip(max=len(rates) - 1)]
+    return float(low), float(high)
+
+
+def _integrate(model: NoiseModel, n: int, k: int) -> _Floors:
+    """Fit a few floors, then more where the posterior lies, and interpolate. Floors go by their logits."""
+    fits: dict[float, Fit] = {}
+
+    def fit(logits: Floats) -> tuple[Floats, Floats]:
+        for each in logits.tolist():
+            nearest = min(fits, key=lambda other: abs(other - each), default=None)
+            if nearest is None or abs(nearest - each) > 1e-6:
+                start = np.zeros(model.n_unknowns) if nearest is None else fits[nearest].point
+                fits[each] = model.fit(expit(each), start)
+        return np.array(sorted(fits)), np.array([fits[each].log_evidence for each in sorted(fits)])
+
+    logits, evidence = fit(
+        logit(np.linspace(np.cbrt(0.02 / n), np.cbrt(_HIGHEST_FLOOR), _COARSE_FLOORS) ** 3)
+    )
+    best = logits[evidence.argmax()]
+    misses = (1 - model.true_classes(fits[best].point, expit(best))[0].max(axis=1)).sum()
+    exceptions = expected_exceptions(n, k, float(misses))
+
+    weights = logsumexp(_weigh(logits, evidence, exceptions)[0], axis=1)
+    first, last = np.flatnonzero(weights > weights.max() - _NEGLIGIBLE)[[0, -1]]
+    window = logits[max(first - 1, 0) : last + 2]
+    logits, evidence = fit(_subdivided(window, 2 if len(window) > 4 else 4))
+
+    fine = _subdivided(logits[(logits >= window[0]) & (logits <= window[-1])], _STEPS_BETWEEN_FITS)
+    known = np.column_stack([evidence, [fits[each].point for each in logits]])
+    between = PchipInterpolator(logits, known)(fine)
+    return _Floors(expit(fine), between[:, 1:], *_weigh(fine, between[:, 0], exceptions))
+
+
+def _subdivided(ends: Floats, parts: int) -> Floats:
+    return np.interp(np.arange((len(ends) - 1) * parts + 1) / parts, np.arange(len(ends)), ends)
+
+
+def _weigh(logits: Floats, log_evidence: Floats, exceptions: float) -> tuple[Floats, Floats]:
+    floors = expit(logits)
+    clean, noisy, noise_shares = split_floors(floors, exceptions)
+    widths = floors * (1 - floors) * np.gradient(logits)
+    return (log_evidence + np.log(widths * [clean, noisy] + 1e-300)).T, noise_shares

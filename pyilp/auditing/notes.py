@@ -1,0 +1,66 @@
+"""What `auto` says about its own findings."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.data.dataset import Dataset
+from pyilp.features.listing import Indices
+from pyilp.filters import LabelScores
+
+ONE_CLASS = "All the labels are the same, so none can be shown wrong."
+
+_WELL_EXPLAINED = 1 / 3
+_FEWEST_LEARNABLE, _SHOWN = 5, 10
+
+
+def on_copies(columns: Sequence[str]) -> Iterator[str]:
+    if columns:
+        yield (
+            f"The label seems to have been copied into {_listed(columns)}, errors and all, so the labels were "
+            "judged by the other evidence. The model still uses such a column: leave it out of the data."
+        )
+
+
+def on_fit(found: LabelScores, data: Dataset) -> Iterator[str]:
+    if found.explained < _WELL_EXPLAINED:
+        tables = "tables_version" in data.schema
+        source, remedy = ("data", "columns") if tables else ("language", "facts and modes")
+        yield (
+            f"The {source} explains these labels poorly, so a hard example cannot be told from a wrong one. "
+            f"The scores still rank the labels. To find more, add {remedy} that bear on the label."
+        )
+
+
+def on_twins(
+    ids: NDArray[Any], codes: Indices, twins: Indices, contradicted: NDArray[np.bool_]
+) -> Iterator[str]:
+    groups = list(dict.fromkeys(twins[contradicted].tolist()))
+    pairs = []
+    for group in groups[:_SHOWN]:
+        first = np.flatnonzero(contradicted & (twins == group))[0]
+        other = np.flatnonzero((twins == group) & (codes != codes[first]))[0]
+        pairs.append(f"{ids[first]} and {ids[other]}")
+    if groups:
+        more = f"; and {len(groups) - _SHOWN} more such groups" if len(groups) > _SHOWN else ""
+        yield (
+            "Some examples are identical in every feature but have different labels, so they are doubtful: "
+            f"{'; '.join(pairs)}{more}."
+        )
+
+
+def on_small_classes(found: LabelScores, classes: NDArray[Any]) -> Iterator[str]:
+    sizes = np.bincount(found.codes)
+    doubted = classes[(sizes < _FEWEST_LEARNABLE) & (np.bincount(found.codes, found.doubtful) > sizes / 2)]
+    if len(doubted):
+        names = _listed([f"'{name}'" for name in doubted])
+        yield (
+            f"A class of fewer than {_FEWEST_LEARNABLE} examples is hard to learn, so its labels may look wrong. "
+            f"Here that concerns {names}."
+        )
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_SHOWN]) + (f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else "")

@@ -1,6 +1,6 @@
-"""How well `auto` finds flipped labels, beside IM(6), no filter and cleanlab, on the same folds and flips.
+"""How well `auto` finds flipped labels in drawings, beside IM(6), no filter and cleanlab, on the same folds and flips.
 
-Run as `python -m benchmarks.audit [bongard] [concepts] [molecules] [tables]`. Only training labels are flipped.
+Run as `python -m benchmarks.audit [bongard] [concepts]`. Only training labels are flipped.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from benchmarks.audit_fold import BONGARD, FOLDS, one_fold
-from benchmarks.reproductions import show, uci_tables
+from benchmarks.reproductions import show
 from pyilp.data.bongard import CONCEPTS
 
 
@@ -25,8 +25,6 @@ def main() -> None:
     parts = {
         "bongard": ([BONGARD], (0, 10, 20, 30, 40)),
         "concepts": ([name for name in CONCEPTS if name != "paper"], (20, 30)),
-        "molecules": (["ace/mutagenesis", "ace/carcinogenesis"], (0, 20)),
-        "tables": ([f"uci/{path.name}" for path in uci_tables()], (10, 20)),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default all")
@@ -42,8 +40,6 @@ def main() -> None:
             f"== {part}: means over {FOLDS} folds and {arguments.repeats} repeats. precision is average precision"
         )
         show(cells.mean().assign(**{"accuracy's error": cells["accuracy"].sem()}))
-        if part == "tables":
-            show(runs.drop(columns="data").groupby(["noise", "method"]).mean())
 
 
 if __name__ == "__main__":

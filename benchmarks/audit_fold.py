@@ -32,10 +32,8 @@ def dataset(name: str) -> pyilp.Dataset:
 
 @functools.cache
 def features(name: str) -> np.ndarray:
-    """What cleanlab's forest gets: a table's columns, or 14 counts for each drawing."""
+    """What cleanlab's forest gets: 14 counts for each drawing."""
     data = dataset(name)
-    if data.table is not None:
-        return pd.get_dummies(data.examples.to_frame()).to_numpy(dtype=float, na_value=np.nan)
     facts = pd.Series(data.to_prolog().replace(" ", "").splitlines())
     shapes = facts.str.extract(rf"^(?P<kind>{'|'.join(SHAPES)})\((?P<key>\w+),(?P<name>\w+)\)").dropna()
     kind_of = shapes.set_index(["key", "name"])["kind"].to_dict()
@@ -94,7 +92,7 @@ def one_fold(name: str, percent: int, repeat: int, fold: int) -> list[dict[str, 
             row |= {"estimate": found.noise_rate_, "estimate error": abs(found.noise_rate_ - wrong.mean())}
             row["calibration"] = calibration_error(found.scores_, wrong)
         rows.append(row)
-    if percent and (name == BONGARD or data.table is not None):
+    if percent and name == BONGARD:
         rows.append(
             {"method": "cleanlab", "precision": ranking(cleanlab_scores(features(name)[train], y, seed))}
         )

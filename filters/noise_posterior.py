@@ -8,7 +8,7 @@ from scipy.interpolate import PchipInterpolator
 from scipy.special import expit, logit, logsumexp, ndtr, softmax
 
 from .noise_model import Codes, Fit, Floats, Form, NoiseModel
-from .noise_prior import expected_exceptions, split_floors
+from .noise_prior import floor_prior
 
 CHANCE = 1 / 3
 """The prior probability that the labels have nothing to do with the opinions."""
@@ -51,9 +51,9 @@ class _Floors(NamedTuple):
     floors: Floats
     points: Floats
     log_weights: Floats
-    """For each floor, the log probability of the labels and of it: without any noise, and with."""
+    """For each floor, the log probability of the labels and of it."""
     noise_shares: Floats
-    """The part of each floor that is noise, if any is."""
+    """The part of each floor that is noise."""
 
 
 def posterior(opinions: Floats, codes: Codes, theory: Theory | None) -> Posterior:
@@ -73,16 +73,16 @@ def posterior(opinions: Floats, codes: Codes, theory: Theory | None) -> Posterio
 
     true, held_out, rates = np.zeros((n, k)), np.zeros((n, k)), []
     for weight, (model, found) in zip(weights, forms, strict=True):
-        for floor, point, (clean, noisy), share in zip(
+        for floor, point, mass, share in zip(
             found.floors, found.points, weight * softmax(found.log_weights), found.noise_shares, strict=True
         ):
-            if clean + noisy > np.exp(-_NEGLIGIBLE) * max(weights):
+            if mass > np.exp(-_NEGLIGIBLE) * max(weights):
                 before, after = model.true_classes(point, floor)
-                held_out += (clean + noisy) * before
-                true += noisy * share * after
+                held_out += mass * before
+                true += mass * share * after
                 wrong = share * (1 - after[np.arange(n), codes])
-                rates.append((noisy, wrong.mean(), np.sqrt(abs(wrong @ (1 - wrong))) / n + 1e-9))
-    # What is left of the weight is on the hypotheses that call no label wrong.
+                rates.append((mass, wrong.mean(), np.sqrt(abs(wrong @ (1 - wrong))) / n + 1e-9))
+    # What is left of the weight is on chance and on exceptions, which call no label wrong.
     true[np.arange(n), codes] += 1 - true.sum(axis=1)
     held_out += (1 - held_out.sum(axis=1, keepdims=True)) * shares
     return Posterior(true, held_out, _interval(*np.reshape(rates, (-1, 3)).T), float(1 - chance))
@@ -123,10 +123,14 @@ def _integrate(model: NoiseModel, n: int, k: int) -> _Floors:
         logit(np.linspace(np.cbrt(0.02 / n), np.cbrt(_HIGHEST_FLOOR), _COARSE_FLOORS) ** 3)
     )
     best = logits[evidence.argmax()]
-    misses = (1 - model.true_classes(fits[best].point, expit(best))[0].max(axis=1)).sum()
-    exceptions = expected_exceptions(n, k, float(misses))
+    misses = float((1 - model.true_classes(fits[best].point, expit(best))[0].max(axis=1)).sum())
 
-    weights = logsumexp(_weigh(logits, evidence, exceptions)[0], axis=1)
+    def weigh(logits: Floats, log_evidence: Floats) -> tuple[Floats, Floats]:
+        floors = expit(logits)
+        density, noise_shares = floor_prior(floors, n, k, misses)
+        return log_evidence + np.log(density * floors * (1 - floors) * np.gradient(logits)), noise_shares
+
+    weights = weigh(logits, evidence)[0]
     first, last = np.flatnonzero(weights > weights.max() - _NEGLIGIBLE)[[0, -1]]
     window = logits[max(first - 1, 0) : last + 2]
     logits, evidence = fit(_subdivided(window, 2 if len(window) > 4 else 4))
@@ -134,15 +138,8 @@ def _integrate(model: NoiseModel, n: int, k: int) -> _Floors:
     fine = _subdivided(logits[(logits >= window[0]) & (logits <= window[-1])], _STEPS_BETWEEN_FITS)
     known = np.column_stack([evidence, [fits[each].point for each in logits]])
     between = PchipInterpolator(logits, known)(fine)
-    return _Floors(expit(fine), between[:, 1:], *_weigh(fine, between[:, 0], exceptions))
+    return _Floors(expit(fine), between[:, 1:], *weigh(fine, between[:, 0]))
 
 
 def _subdivided(ends: Floats, parts: int) -> Floats:
     return np.interp(np.arange((len(ends) - 1) * parts + 1) / parts, np.arange(len(ends)), ends)
-
-
-def _weigh(logits: Floats, log_evidence: Floats, exceptions: float) -> tuple[Floats, Floats]:
-    floors = expit(logits)
-    clean, noisy, noise_shares = split_floors(floors, exceptions)
-    widths = floors * (1 - floors) * np.gradient(logits)
-    return (log_evidence + np.log(widths * [clean, noisy] + 1e-300)).T, noise_shares

@@ -8,8 +8,9 @@ import numpy as np
 
 from .noise_model import Floats
 
-CLEAN = 0.2
-"""The chance that no label is wrong. Otherwise, the noise's density falls in a straight line to zero."""
+NEARLY_CLEAN, FEW = 0.2, 3.0
+"""The chance that only a few labels are wrong, and then their mean number, which is exponential. Otherwise the
+noise's density falls in a straight line to zero."""
 
 EXCEPTIONS_PER_CLASS = 0.3
 EXCEPTIONS_PER_MISS = 0.02
@@ -19,19 +20,17 @@ opinions expect to miss, since those show that the data leaves something out."""
 _POINTS = 200
 
 
-def expected_exceptions(n_examples: int, n_classes: int, misses: float) -> float:
-    """As a floor. Of the labels that a floor draws anew, one in `n_classes` comes out right."""
-    count = EXCEPTIONS_PER_CLASS * n_classes + EXCEPTIONS_PER_MISS * misses
-    return count / n_examples / (1 - 1 / n_classes)
-
-
-def split_floors(floors: Floats, exceptions: float) -> tuple[Floats, Floats, Floats]:
-    """For each floor: its density without noise, its density with noise, and then the share of it that is noise."""
-    clean = CLEAN * np.exp(-floors / exceptions) / exceptions
+def floor_prior(floors: Floats, n_examples: int, n_classes: int, misses: float) -> tuple[Floats, Floats]:
+    """For each floor: its density, and the share of it that is noise."""
+    # Of the labels that a floor draws anew, one in `n_classes` comes out right.
+    one_label = 1 / n_examples / (1 - 1 / n_classes)
+    few, exceptions = (
+        FEW * one_label,
+        (EXCEPTIONS_PER_CLASS * n_classes + EXCEPTIONS_PER_MISS * misses) * one_label,
+    )
     # The exceptions at evenly spaced quantiles of their prior, cut off at each floor.
     reach = -np.expm1(-floors / exceptions)
     quantiles = (np.arange(_POINTS) + 0.5) / _POINTS
     noise = floors[:, None] + exceptions * np.log1p(-reach[:, None] * quantiles)
-    density = 2 * (1 - noise)
-    share = (density * noise).sum(axis=1) / density.sum(axis=1) / floors
-    return clean, (1 - CLEAN) * reach * density.mean(axis=1), share
+    density = NEARLY_CLEAN * np.exp(-noise / few) / few + (1 - NEARLY_CLEAN) * 2 * (1 - noise)
+    return reach * density.mean(axis=1), (density * noise).sum(axis=1) / density.sum(axis=1) / floors

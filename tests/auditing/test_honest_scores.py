@@ -1,5 +1,7 @@
 """What is no evidence of a wrong label, and what would hide one."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -75,3 +77,8 @@ def test_a_true_strong_rule_is_no_copy(rng, noise):
     proxy = np.where(rng.random(300) < 0.1, rng.random(300), dose)
     found = audit(dose=dose, proxy=proxy, label=labels)
     assert (found.flagged != flipped).sum() <= 1 and not any("copied" in note for note in found.notes)
+
+
+def test_two_wrong_labels_against_a_clear_rule_are_flagged():
+    found = pyilp.audit(Path(__file__).parents[2] / "examples" / "dishes.pl")
+    assert set(found.data.examples.ids[found.flagged]) == {"d2", "d33"}

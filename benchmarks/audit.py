@@ -12,7 +12,7 @@ from joblib import Parallel, delayed
 
 from benchmarks.audit_fold import BONGARD, FOLDS, one_fold
 from benchmarks.reproductions import show
-from pyilp.data.bongard import CONCEPTS
+from pyilp.bongard import CONCEPTS
 
 
 def measure(names: Sequence[str], levels: Sequence[int], repeats: int, jobs: int) -> pd.DataFrame:

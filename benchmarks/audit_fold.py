@@ -13,9 +13,9 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 import pyilp
 from benchmarks.reproductions import DATA
 from pyilp.auditing.naming import named_filter
-from pyilp.data.bongard import CONCEPTS, SHAPES, generate_bongard
-from pyilp.data.loading import load_text
+from pyilp.bongard import CONCEPTS, SHAPES, generate_bongard
 from pyilp.evaluation import flip_labels
+from pyilp.readers.loading import load_text
 
 FOLDS = 10
 GENERATED_EXAMPLES = 400

@@ -9,10 +9,10 @@ import pandas as pd
 
 import pyilp
 from benchmarks.reproductions import show
-from pyilp.data.bongard import generate_bongard
-from pyilp.data.loading import load_text
+from pyilp.bongard import generate_bongard
 from pyilp.evaluation import study
 from pyilp.filters import make_filter
+from pyilp.readers.loading import load_text
 
 SIZES = (200, 400, 2000)
 NOISE_PERCENT = 30

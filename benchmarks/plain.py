@@ -20,10 +20,10 @@ from pyilp.engine import session
 from pyilp.language.query import Query
 from pyilp.language.refinements import Refinement, Test
 from pyilp.language.settings import Settings
-from pyilp.language.terms import Term, arguments, conjunction
-from pyilp.language.writing import format_term, quote_atom
-from pyilp.learners.estimates import leaf_estimate
-from pyilp.learners.thresholds import threshold_between
+from pyilp.learners.tree.pruning import leaf_estimate
+from pyilp.learners.tree.thresholds import threshold_between
+from pyilp.logic.terms import Term, arguments, conjunction
+from pyilp.logic.writing import format_term, quote_atom
 
 TOLERANCE = 1e-10
 

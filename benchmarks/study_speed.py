@@ -12,10 +12,10 @@ import warnings
 import pyilp
 from benchmarks.plain import fit_plain
 from benchmarks.reproductions import DATA
-from pyilp.data.bongard import generate_bongard
-from pyilp.data.loading import load_text
+from pyilp.bongard import generate_bongard
 from pyilp.evaluation import flip_labels, study
 from pyilp.evaluation.design import PRESETS
+from pyilp.readers.loading import load_text
 
 PRESET = "verbaeten2002"
 PLAIN_FITS_PER_LEVEL = 3

@@ -11,7 +11,7 @@ from sklearn.utils import _safe_indexing, indexable
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from .trial import Progress, Trial
+from .run import FilterRun, Progress
 from .verdict import Verdict
 
 ACTIONS = ("drop", "relabel")
@@ -48,11 +48,11 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
         self._check_parameters()
         labels = checked_labels(y)
         X, _ = indexable(X, labels)
-        trial = Trial(
+        run = FilterRun(
             X, labels, _checked_mask(trusted, len(labels)), self.random_state, self.n_jobs, progress
         )
-        self._run_rounds(trial)
-        self.classes_, self.n_fits_ = trial.classes, trial.n_fits
+        self._run_rounds(run)
+        self.classes_, self.n_fits_ = run.classes, run.n_fits
         self.sample_indices_ = np.flatnonzero(~self.flagged_ | (self.action == "relabel"))
         self._labels, self._names, self._report = labels.copy(), _example_names(X), None
         return self
@@ -94,26 +94,26 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
         """Raise ValueError for a constructor argument that makes no sense."""
 
     @abstractmethod
-    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
+    def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
         """Judge the examples at the ascending positions `active`, which hold at least two classes."""
 
     def _scores(self, doubt: np.ndarray, flagged: np.ndarray) -> np.ndarray:
         """Turn the mean doubt over the rounds into scores. Flagged examples take the upper half."""
         return (doubt + flagged) / 2
 
-    def _run_rounds(self, trial: Trial) -> None:
-        n = len(trial.codes)
+    def _run_rounds(self, run: FilterRun) -> None:
+        n = len(run.codes)
         self._round, self._votes, self._votes_against, judged = np.zeros((4, n), dtype=np.intp)
-        doubt, suggested, exempt = np.zeros(n), trial.codes.copy(), trial.trusted.copy()
+        doubt, suggested, exempt = np.zeros(n), run.codes.copy(), run.trusted.copy()
         active = np.arange(n)
         spared: list[Any] = []
         self.n_rounds_ = 0
-        while len(trial.classes) > 1:
-            verdict = self._judge(trial, active)
+        while len(run.classes) > 1:
+            verdict = self._judge(run, active)
             judged[active] += 1
             doubt[active] += verdict.doubt
             self._votes[active], self._votes_against[active] = verdict.votes, verdict.votes_against
-            spared += _spare_classes(trial, active, verdict.flagged, exempt)
+            spared += _spare_classes(run, active, verdict.flagged, exempt)
             flagged = verdict.flagged & ~exempt[active]
             if not flagged.any():
                 break
@@ -126,10 +126,8 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
         if spared:
             _warn_of_sparing(spared)
         self.flagged_ = self._round > 0
-        self.suggested_ = trial.classes[suggested]
-        self.scores_ = np.where(
-            trial.trusted, 0.0, self._scores(doubt / np.maximum(judged, 1), self.flagged_)
-        )
+        self.suggested_ = run.classes[suggested]
+        self.scores_ = np.where(run.trusted, 0.0, self._scores(doubt / np.maximum(judged, 1), self.flagged_))
 
 
 class NoFilter(BaseFilter):
@@ -137,8 +135,8 @@ class NoFilter(BaseFilter):
 
     action, random_state, n_jobs = "drop", None, None
 
-    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
-        return Verdict(np.zeros(len(active), dtype=bool), np.zeros(len(active)), trial.codes[active])
+    def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
+        return Verdict(np.zeros(len(active), dtype=bool), np.zeros(len(active)), run.codes[active])
 
 
 def check_count(name: str, value: Any, least: int) -> None:
@@ -174,12 +172,12 @@ def _example_names(X: Any) -> Any:
     return X.index if hasattr(X, "iloc") else getattr(X, "ids", None)
 
 
-def _spare_classes(trial: Trial, active: np.ndarray, flagged: np.ndarray, exempt: np.ndarray) -> list[Any]:
+def _spare_classes(run: FilterRun, active: np.ndarray, flagged: np.ndarray, exempt: np.ndarray) -> list[Any]:
     """Mark as exempt what is left of each class that this round would wipe out, and return those classes."""
-    codes = trial.codes[active]
-    wiped = np.bincount(codes[~flagged | exempt[active]], minlength=len(trial.classes)) == 0
+    codes = run.codes[active]
+    wiped = np.bincount(codes[~flagged | exempt[active]], minlength=len(run.classes)) == 0
     exempt[active[wiped[codes]]] = True
-    return trial.classes[wiped].tolist()
+    return run.classes[wiped].tolist()
 
 
 def _warn_of_sparing(classes: list[Any]) -> None:

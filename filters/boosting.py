@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from .base import LearnerFilter, check_count
-from .fitting import Ballot, Split
+from .fitting import Ballot, TrainTest
+from .run import FilterRun
 from .self_voting import RobustFilter
-from .trial import Trial
 from .verdict import Tally, Verdict
 
 
@@ -45,31 +45,29 @@ class BoostingFilter(LearnerFilter):
         elif self.amount is not None and not (isinstance(self.amount, Real) and 0 <= float(self.amount) < 1):
             raise ValueError(f"amount must be a count, a fraction below 1 or None, not {self.amount!r}.")
 
-    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
-        weights, ballots = self._boost(trial, active)
-        tally = Tally(trial, active, ballots)
-        heaviest_first = np.lexsort((-tally.doubt, -weights, trial.trusted[active]))
+    def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
+        weights, ballots = self._boost(run, active)
+        tally = Tally(run, active, ballots)
+        heaviest_first = np.lexsort((-tally.doubt, -weights, run.trusted[active]))
         flagged = np.zeros(len(active), dtype=bool)
-        flagged[heaviest_first[: self._count(trial)]] = True
+        flagged[heaviest_first[: self._count(run)]] = True
         # Weights average 1, and may be as large as the number of examples.
         return Verdict(flagged, weights / (1 + weights), tally.suggested, tally.votes, tally.against)
 
-    def _count(self, trial: Trial) -> int:
+    def _count(self, run: FilterRun) -> int:
         if self.amount is None:
-            robust = RobustFilter(self.estimator, random_state=trial.seed)
-            return int(
-                robust.fit(trial.X, trial.y, trusted=trial.trusted, progress=trial.count_fits).flagged_.sum()
-            )
-        return int(self.amount) if isinstance(self.amount, Integral) else round(self.amount * len(trial.y))
+            robust = RobustFilter(self.estimator, random_state=run.seed)
+            return int(robust.fit(run.X, run.y, trusted=run.trusted, progress=run.count_fits).flagged_.sum())
+        return int(self.amount) if isinstance(self.amount, Integral) else round(self.amount * len(run.y))
 
-    def _boost(self, trial: Trial, active: np.ndarray) -> tuple[np.ndarray, list[Ballot]]:
+    def _boost(self, run: FilterRun, active: np.ndarray) -> tuple[np.ndarray, list[Ballot]]:
         """Return each example's mean weight over the steps, and the models' votes."""
-        n, n_classes = len(active), len(trial.classes)
+        n, n_classes = len(active), len(run.classes)
         weights, total, ballots = np.ones(n), np.zeros(n), []
         for _ in range(self.n_estimators):
-            sample = trial.rng.choice(active, n, p=weights / n)
-            [ballot] = trial.ballots(self.estimator, [Split(sample, active)], resampled=True)
-            wrong = ballot.predicted != trial.codes[active]
+            sample = run.rng.choice(active, n, p=weights / n)
+            [ballot] = run.ballots(self.estimator, [TrainTest(sample, active)], resampled=True)
+            wrong = ballot.predicted != run.codes[active]
             error = weights[wrong].sum() / n
             # A model that is perfect, or no better than chance, leaves the weights as they are.
             if 0 < error < 1 - 1 / n_classes:

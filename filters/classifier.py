@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .base import NoFilter
 from .fitting import seeded
-from .trial import Progress, make_generator
+from .run import Progress, make_generator
 
 
 def _learner_has(method: str) -> Callable[[Any], bool]:

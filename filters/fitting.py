@@ -10,7 +10,7 @@ from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
 
-class Split(NamedTuple):
+class TrainTest(NamedTuple):
     """Positions of the examples to learn from, and of those to vote on. `train` may repeat a position."""
 
     train: np.ndarray
@@ -30,19 +30,19 @@ class Ballot:
 class Voter:
     """A learner bound to labelled examples.
 
-    An estimator with a `_refitter` method is refitted through it, which saves cloning and validation.
+    An estimator with a `__refitter__` method is refitted through it, which saves cloning and validation.
     """
 
     def __init__(self, estimator: Any, X: Any, y: np.ndarray):
         self.estimator, self.X, self.y = estimator, X, y
         self.classes, self.codes = np.unique(y, return_inverse=True)
-        self._refit = estimator._refitter(X, y) if hasattr(estimator, "_refitter") else None
+        self._refit = estimator.__refitter__(X, y) if hasattr(estimator, "__refitter__") else None
         self._takes_weights: bool | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Voter, (self.estimator, self.X, self.y)
 
-    def vote(self, split: Split, resampled: bool = False) -> Ballot:
+    def vote(self, split: TrainTest, resampled: bool = False) -> Ballot:
         train, test = split
         seen = self.codes[train]
         if (seen == seen[0]).all():

@@ -7,18 +7,16 @@ from typing import Any
 import numpy as np
 
 from .base import DEFAULT_FOLDS, BaseFilter, FoldFilter, LearnerFilter, check_classifier, check_count
-from .fitting import Split
-from .trial import Trial
+from .fitting import TrainTest
+from .run import FilterRun
 from .verdict import Tally, Verdict
 
 
 class SingleFilter(FoldFilter):
     """S(n), or IS(n) with `iterate`: flag what the model of the other n - 1 parts misclassifies."""
 
-    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
-        return Tally(
-            trial, active, trial.ballots(self.estimator, trial.folds(active, self.n_folds))
-        ).consensus()
+    def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
+        return Tally(run, active, run.ballots(self.estimator, run.folds(active, self.n_folds))).consensus()
 
 
 class EnsembleFilter(BaseFilter):
@@ -55,10 +53,10 @@ class EnsembleFilter(BaseFilter):
         if self.voting not in ("majority", "consensus"):
             raise ValueError(f"voting must be 'majority' or 'consensus', not {self.voting!r}.")
 
-    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
-        folds = trial.folds(active, self.n_folds)
-        ballots = chain.from_iterable(trial.ballots(estimator, folds) for estimator in self.estimators)
-        tally = Tally(trial, active, ballots)
+    def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
+        folds = run.folds(active, self.n_folds)
+        ballots = chain.from_iterable(run.ballots(estimator, folds) for estimator in self.estimators)
+        tally = Tally(run, active, ballots)
         return tally.majority() if self.voting == "majority" else tally.consensus()
 
 
@@ -81,11 +79,9 @@ class BaggingFilter(LearnerFilter):
         super()._check_parameters()
         check_count("n_estimators", self.n_estimators, 1)
 
-    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
-        samples = (trial.rng.choice(active, len(active)) for _ in range(self.n_estimators))
-        splits = [Split(sample, np.setdiff1d(active, sample)) for sample in samples]
-        ballots = trial.ballots(
-            self.estimator, [split for split in splits if len(split.test)], resampled=True
-        )
-        tally = Tally(trial, active, ballots)
+    def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
+        samples = (run.rng.choice(active, len(active)) for _ in range(self.n_estimators))
+        splits = [TrainTest(sample, np.setdiff1d(active, sample)) for sample in samples]
+        ballots = run.ballots(self.estimator, [split for split in splits if len(split.test)], resampled=True)
+        tally = Tally(run, active, ballots)
         return tally.verdict(2 * tally.against > tally.votes)

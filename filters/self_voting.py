@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from .base import FilterWarning, FoldFilter, LearnerFilter
-from .fitting import Split, Voter, seeded
-from .trial import Trial
+from .fitting import TrainTest, Voter, seeded
+from .run import FilterRun
 from .verdict import Tally, Verdict
 
 # With fewer training errors than this, either the labels are clean or the learner memorises them.
@@ -22,30 +22,30 @@ class RobustFilter(LearnerFilter):
 
     iterate = True
 
-    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
-        return _own_votes(trial, self.estimator, active, [active]).consensus()
+    def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
+        return _own_votes(run, self.estimator, active, [active]).consensus()
 
 
 class ConsensusFilter(FoldFilter):
     """C(n), or IC(n) with `iterate`: flag an example if all n - 1 models trained on it misclassify it."""
 
-    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
-        samples = [split.train for split in trial.folds(active, self.n_folds)]
-        return _own_votes(trial, self.estimator, active, samples).consensus()
+    def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
+        samples = [split.train for split in run.folds(active, self.n_folds)]
+        return _own_votes(run, self.estimator, active, samples).consensus()
 
 
 class MajorityFilter(FoldFilter):
     """M(n), or IM(n) with `iterate`: flag it if at least half of those n - 1 models misclassify it."""
 
-    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
-        samples = [split.train for split in trial.folds(active, self.n_folds)]
-        return _own_votes(trial, self.estimator, active, samples).majority()
+    def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
+        samples = [split.train for split in run.folds(active, self.n_folds)]
+        return _own_votes(run, self.estimator, active, samples).majority()
 
 
-def _own_votes(trial: Trial, estimator: Any, active: np.ndarray, samples: list[np.ndarray]) -> Tally:
-    tally = Tally(trial, active, trial.ballots(estimator, [Split(sample, sample) for sample in samples]))
-    first_round = len(active) == len(trial.codes)
-    if first_round and tally.against.sum() < FEW_ERRORS * tally.votes.sum() and _memorises(trial, estimator):
+def _own_votes(run: FilterRun, estimator: Any, active: np.ndarray, samples: list[np.ndarray]) -> Tally:
+    tally = Tally(run, active, run.ballots(estimator, [TrainTest(sample, sample) for sample in samples]))
+    first_round = len(active) == len(run.codes)
+    if first_round and tally.against.sum() < FEW_ERRORS * tally.votes.sum() and _memorises(run, estimator):
         warnings.warn(
             "the learner memorises its training labels, wrong ones too, so a filter that votes on its own "
             "training data (R, C, M) finds almost nothing. Use S(n), such as S(10), or prune the learner.",
@@ -55,16 +55,16 @@ def _own_votes(trial: Trial, estimator: Any, active: np.ndarray, samples: list[n
     return tally
 
 
-def _memorises(trial: Trial, estimator: Any) -> bool:
+def _memorises(run: FilterRun, estimator: Any) -> bool:
     """Plant some wrong labels, and see whether a model repeats them."""
-    n, n_classes = len(trial.codes), len(trial.classes)
+    n, n_classes = len(run.codes), len(run.classes)
     if n < 3 * FEWEST_PLANTED:
         return False
     # A generator of its own, so that the check never changes what is flagged.
-    rng = np.random.default_rng(trial.seed)
+    rng = np.random.default_rng(run.seed)
     planted = np.sort(rng.choice(n, max(int(PLANTED_SHARE * n), FEWEST_PLANTED), replace=False))
-    codes = trial.codes.copy()
+    codes = run.codes.copy()
     codes[planted] = (codes[planted] + rng.integers(1, n_classes, len(planted))) % n_classes
-    voter = Voter(seeded(estimator, trial.seed), trial.X, trial.classes[codes])
-    ballot = voter.vote(Split(np.arange(n), planted))
+    voter = Voter(seeded(estimator, run.seed), run.X, run.classes[codes])
+    ballot = voter.vote(TrainTest(np.arange(n), planted))
     return bool(np.mean(ballot.predicted == voter.codes[planted]) >= MEMORISED_SHARE)

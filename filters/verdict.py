@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .fitting import Ballot
-from .trial import Trial
+from .run import FilterRun
 
 
 @dataclass
@@ -23,14 +23,14 @@ class Verdict:
 class Tally:
     """The votes that some models cast on the examples at the positions `active`."""
 
-    def __init__(self, trial: Trial, active: np.ndarray, ballots: Iterable[Ballot]):
-        counts = np.zeros((len(trial.codes), len(trial.classes)), dtype=np.intp)
-        support = np.zeros(len(trial.codes))
+    def __init__(self, run: FilterRun, active: np.ndarray, ballots: Iterable[Ballot]):
+        counts = np.zeros((len(run.codes), len(run.classes)), dtype=np.intp)
+        support = np.zeros(len(run.codes))
         for ballot in ballots:
             counts[ballot.test, ballot.predicted] += 1
             support[ballot.test] += ballot.support
         counts = counts[active]
-        own = np.arange(len(active)), trial.codes[active]
+        own = np.arange(len(active)), run.codes[active]
         self.votes = counts.sum(axis=1)
         self.against = self.votes - counts[own]
         # Votes alone leave many ties, which the models' probabilities break.

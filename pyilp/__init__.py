@@ -4,43 +4,43 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pyilp.auditing.applying import apply as apply
     from pyilp.auditing.audit import Audit as Audit
     from pyilp.auditing.audit import audit as audit
-    from pyilp.data.dataset import Dataset as Dataset
-    from pyilp.data.examples import Examples as Examples
-    from pyilp.data.loading import load as load
-    from pyilp.data.tables.frames import from_tables as from_tables
+    from pyilp.dataset import Dataset as Dataset
+    from pyilp.dataset import Examples as Examples
     from pyilp.errors import InputError as InputError
     from pyilp.errors import PyilpError as PyilpError
     from pyilp.errors import PyilpWarning as PyilpWarning
     from pyilp.features.transformer import RelationalFeatures as RelationalFeatures
-    from pyilp.learners.forest import ForestClassifier as ForestClassifier
-    from pyilp.learners.rules import RuleSetClassifier as RuleSetClassifier
-    from pyilp.learners.tilde import TildeClassifier as TildeClassifier
-    from pyilp.repair.applying import apply as apply
-    from pyilp.report.review import review_page as review_page
-    from pyilp.report.study import study_report as study_report
+    from pyilp.learners.forest.classifier import ForestClassifier as ForestClassifier
+    from pyilp.learners.rules.classifier import RuleSetClassifier as RuleSetClassifier
+    from pyilp.learners.tree.tilde import TildeClassifier as TildeClassifier
+    from pyilp.readers.loading import load as load
+    from pyilp.readers.tables.frames import from_tables as from_tables
+    from pyilp.report.review.page import review_page as review_page
+    from pyilp.report.study.page import study_report as study_report
 
 __version__ = "0.1.0"
 
 # Names resolve on first use, because scikit-learn alone takes a second to import.
 _HOMES = {
     "Audit": "pyilp.auditing.audit",
-    "Dataset": "pyilp.data.dataset",
-    "Examples": "pyilp.data.examples",
-    "ForestClassifier": "pyilp.learners.forest",
+    "Dataset": "pyilp.dataset",
+    "Examples": "pyilp.dataset",
+    "ForestClassifier": "pyilp.learners.forest.classifier",
     "InputError": "pyilp.errors",
     "PyilpError": "pyilp.errors",
     "PyilpWarning": "pyilp.errors",
     "RelationalFeatures": "pyilp.features.transformer",
-    "RuleSetClassifier": "pyilp.learners.rules",
-    "TildeClassifier": "pyilp.learners.tilde",
-    "apply": "pyilp.repair.applying",
+    "RuleSetClassifier": "pyilp.learners.rules.classifier",
+    "TildeClassifier": "pyilp.learners.tree.tilde",
+    "apply": "pyilp.auditing.applying",
     "audit": "pyilp.auditing.audit",
-    "from_tables": "pyilp.data.tables.frames",
-    "load": "pyilp.data.loading",
-    "review_page": "pyilp.report.review",
-    "study_report": "pyilp.report.study",
+    "from_tables": "pyilp.readers.tables.frames",
+    "load": "pyilp.readers.loading",
+    "review_page": "pyilp.report.review.page",
+    "study_report": "pyilp.report.study.page",
 }
 _SUBPACKAGES = ("evaluation", "filters")
 

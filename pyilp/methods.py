@@ -8,19 +8,19 @@ from pyilp.errors import InputError
 
 # Each maker imports its own learner, so that naming one never pays for the others.
 def _tilde(seed: int, n_jobs: int | None) -> Any:
-    from pyilp.learners.tilde import TildeClassifier
+    from pyilp.learners.tree.tilde import TildeClassifier
 
     return TildeClassifier(n_jobs=n_jobs)
 
 
 def _rules(seed: int, n_jobs: int | None) -> Any:
-    from pyilp.learners.rules import RuleSetClassifier
+    from pyilp.learners.rules.classifier import RuleSetClassifier
 
     return RuleSetClassifier(random_state=seed)
 
 
 def _forest(seed: int, n_jobs: int | None) -> Any:
-    from pyilp.learners.forest import ForestClassifier
+    from pyilp.learners.forest.classifier import ForestClassifier
 
     return ForestClassifier(random_state=seed, n_jobs=n_jobs)
 

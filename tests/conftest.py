@@ -4,9 +4,12 @@ import sys
 import textwrap
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+import pyilp
 from pyilp.cli.main import cli
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -90,3 +93,43 @@ def run_python(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture
+def decide(write):
+    """decide("e1,drop,", ...) writes a decisions file."""
+    return lambda *rows: write("decisions.csv", "\n".join(["example,action,label", *rows, ""]))
+
+
+@pytest.fixture(scope="session")
+def contents():
+    """contents(folder) gives each file's bytes, by its path in the folder."""
+    return lambda folder: {
+        file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()
+    }
+
+
+@pytest.fixture(scope="session")
+def plants_frame():
+    """Three classes that follow from a number and a category, with some values missing."""
+    rng = np.random.default_rng(0)
+    height, leaf = rng.uniform(0, 10, 120).round(2), rng.choice(["broad", "needle"], 120)
+    kind = np.where(height < 3.5, "herb", np.where(leaf == "broad", "oak", "pine"))
+    frame = pd.DataFrame(
+        {"height": height, "leaf": leaf, "age": rng.normal(500, 90, 120).round(1), "class": kind}
+    )
+    frame.loc[::11, "age"] = np.nan
+    frame.loc[::40, "leaf"] = None
+    return frame
+
+
+@pytest.fixture(scope="session")
+def plants_file(tmp_path_factory, plants_frame):
+    path = tmp_path_factory.mktemp("data") / "plants.csv"
+    plants_frame.to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture(scope="session")
+def plants(plants_file):
+    return pyilp.load(plants_file)

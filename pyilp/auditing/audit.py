@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 
 from pyilp.auditing.naming import AUTO, filter_name, named_filter
-from pyilp.data.dataset import Dataset
-from pyilp.data.loading import as_dataset
+from pyilp.dataset import Dataset
 from pyilp.errors import InputError
 from pyilp.files import StrPath, csv_text
 from pyilp.filters import NoFilter
 from pyilp.methods import make_learner
 from pyilp.progress import progress
+from pyilp.readers.loading import as_dataset
 
 _SCORE_DIGITS = 6
 
@@ -142,7 +142,7 @@ def _after_decisions(data: Dataset, path: StrPath | None) -> tuple[NDArray[Any],
     """The labels as a person has left them, and what was decided about each."""
     labels, decided = data.labels.tolist(), np.full(len(data), "", dtype="U7")
     if path is not None:
-        from pyilp.repair.decisions import read_decisions
+        from pyilp.auditing.decisions import read_decisions
 
         decisions = read_decisions(path, data)
         decided[np.isin(data.labelled, list(decisions.kept))] = "keep"

@@ -12,19 +12,19 @@ from pyilp.auditing import notes
 from pyilp.auditing.copies import see_past_copies
 from pyilp.auditing.opinions import opinions_of, others_alike
 from pyilp.auditing.views import Views
-from pyilp.data.examples import Examples, check_examples
+from pyilp.dataset import Examples, check_examples
 from pyilp.features.aggregates import Floats
 from pyilp.features.listing import Indices
 from pyilp.filters import LabelScores, Theory, score_labels
-from pyilp.learners.rules import RuleSetClassifier
+from pyilp.learners.rules.classifier import RuleSetClassifier
 
 if TYPE_CHECKING:  # mypy knows the package by its folder's name.
     from filters.base import BaseFilter
-    from filters.trial import Trial
+    from filters.run import FilterRun
     from filters.verdict import Verdict
 else:
     from pyilp.filters.base import BaseFilter
-    from pyilp.filters.trial import Trial
+    from pyilp.filters.run import FilterRun
     from pyilp.filters.verdict import Verdict
 
 _SUREST_THEORY = 0.9
@@ -43,41 +43,41 @@ class AutoFilter(BaseFilter):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def _run_rounds(self, trial: Trial) -> None:
-        check_examples(trial.X)
+    def _run_rounds(self, run: FilterRun) -> None:
+        check_examples(run.X)
         # With a single class there is no round.
         self.noise_rate_, self.noise_interval_, self.notes_ = 0.0, (0.0, 0.0), [notes.ONE_CLASS]
-        self.confusion_ = np.diag(np.bincount(trial.codes)).astype(float)
-        self.doubtful_ = np.zeros(len(trial.codes), dtype=bool)
+        self.confusion_ = np.diag(np.bincount(run.codes)).astype(float)
+        self.doubtful_ = np.zeros(len(run.codes), dtype=bool)
         # The sums of a matrix product come out in an order that depends on its threads.
         with threadpool_limits(1):
-            super()._run_rounds(trial)
+            super()._run_rounds(run)
 
-    def _judge(self, trial: Trial, active: np.ndarray) -> Verdict:
+    def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
         def score(views: Views, theory: Theory | None = None, *more: Floats) -> LabelScores:
             opinions = list(more)
-            for opinion in opinions_of(views, trial.codes, len(trial.classes), trial.seed):
+            for opinion in opinions_of(views, run.codes, len(run.classes), run.seed):
                 opinions.append(opinion)
-                trial.count_fits(1)
-            return score_labels(trial.codes, opinions, theory=theory)
+                run.count_fits(1)
+            return score_labels(run.codes, opinions, theory=theory)
 
-        views = Views.of(trial.X)
-        found = score(views, *rules_opinion(trial.X, trial.codes, trial.seed))
-        found, copies = see_past_copies(views, found, score, trial.seed)
-        labels = np.eye(len(trial.classes))[trial.codes]
-        found = replace(found, true_classes=np.where(trial.trusted[:, None], labels, found.true_classes))
+        views = Views.of(run.X)
+        found = score(views, *rules_opinion(run.X, run.codes, run.seed))
+        found, copies = see_past_copies(views, found, score, run.seed)
+        labels = np.eye(len(run.classes))[run.codes]
+        found = replace(found, true_classes=np.where(run.trusted[:, None], labels, found.true_classes))
 
         twins = views.twins()
-        contradicted = _outvoted(twins, labels * ~found.flagged[:, None]) & ~trial.trusted & (twins.max() > 0)
-        self.doubtful_ = found.doubtful & ~trial.trusted | contradicted
+        contradicted = _outvoted(twins, labels * ~found.flagged[:, None]) & ~run.trusted & (twins.max() > 0)
+        self.doubtful_ = found.doubtful & ~run.trusted | contradicted
         self.noise_rate_, self.confusion_ = found.noise_rate, found.confusion
         low, high = found.noise_interval
         self.noise_interval_ = min(low, self.noise_rate_), max(high, self.noise_rate_)
         self.notes_ = [
             *notes.on_copies(copies),
-            *notes.on_fit(found, trial.X.dataset),
-            *notes.on_twins(trial.X.ids, trial.codes, twins, contradicted),
-            *notes.on_small_classes(found, trial.classes),
+            *notes.on_fit(found, run.X.dataset),
+            *notes.on_twins(run.X.ids, run.codes, twins, contradicted),
+            *notes.on_small_classes(found, run.classes),
         ]
         return Verdict(found.flagged & ~_last_of_classes(found), found.scores, found.suggested)
 

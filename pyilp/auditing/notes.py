@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.data.dataset import Dataset
+from pyilp.dataset import Dataset
 from pyilp.features.listing import Indices
 from pyilp.filters import LabelScores
 

@@ -9,13 +9,13 @@ from scipy import sparse
 from scipy.stats import rankdata
 from sklearn.preprocessing import normalize
 
-from pyilp.data.examples import Examples
+from pyilp.dataset import Examples
 from pyilp.features.aggregates import Feature, Selection
 from pyilp.features.bags import Bag, choose_bags
 from pyilp.features.choosing import COMMON_VALUES, choose_aggregates
 from pyilp.features.listing import Indices
 from pyilp.features.neighbours import Neighbourhood, find_neighbourhoods
-from pyilp.features.paths import Path, Walk, length
+from pyilp.features.paths import MetaPath, Walk, length
 from pyilp.features.steps import CATEGORY, Matrix, Step, graph_of, rows_of
 
 Dense = NDArray[np.float32]
@@ -51,7 +51,7 @@ class Views:
         """Without all that reads the same columns as these steps."""
         hidden = {(step.relation, step.name) for step in steps}
 
-        def shown(path: Path) -> bool:
+        def shown(path: MetaPath) -> bool:
             return not any((step.relation, step.name) in hidden for step in path)
 
         kept = [number for number, feature in enumerate(self.features) if shown(feature.selection.steps)]
@@ -65,7 +65,7 @@ class Views:
 
     def balanced(self) -> Dense:
         """The ranks, weighted so that a path with many features does not drown one with few, nor a far a near."""
-        groups: dict[tuple[Path, bool], list[int]] = {}
+        groups: dict[tuple[MetaPath, bool], list[int]] = {}
         for number, feature in enumerate(self.features):
             group = feature.selection.path, feature.selection.condition is not None
             groups.setdefault(group, []).append(number)

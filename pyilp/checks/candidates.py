@@ -4,24 +4,27 @@ from dataclasses import replace
 
 from pyilp.coverage.bitsets import from_positions
 from pyilp.coverage.cache import coverage_of
-from pyilp.coverage.menu import Menu
-from pyilp.data.dataset import Dataset
-from pyilp.data.examples import Examples
-from pyilp.data.target import key_variables
+from pyilp.coverage.candidates import CandidateSet
+from pyilp.dataset import Dataset, Examples
 from pyilp.language.modes import THRESHOLD
-from pyilp.language.printing import letter_namer
 from pyilp.language.refinements import Test
-from pyilp.language.terms import Verbatim, substitute
-from pyilp.language.writing import format_term
-from pyilp.learners.vocabulary import vocabulary_of
+from pyilp.logic.printing import letter_namer
+from pyilp.logic.terms import Verbatim, substitute
+from pyilp.logic.writing import format_term
+from pyilp.models.vocabulary import vocabulary_of
+from pyilp.target import key_variables
 
 
-def root_menus(X: Examples) -> list[Menu]:
+def root_candidate_sets(X: Examples) -> list[CandidateSet]:
     """The second, if there is one, holds the tests whose constants are generated."""
-    frame = coverage_of(X.dataset)
-    query, examples = frame.root_query(), from_positions(X.indices, frame.width)
-    menu = frame.menu(query, examples)
-    return [menu, frame.generated_menu(query, menu.generated, examples)] if menu.generated else [menu]
+    coverage = coverage_of(X.dataset)
+    query, examples = coverage.root_query(), from_positions(X.indices, coverage.width)
+    candidates = coverage.candidates(query, examples)
+    return (
+        [candidates, coverage.generated_candidates(query, candidates.generated, examples)]
+        if candidates.generated
+        else [candidates]
+    )
 
 
 def root_candidates(data: Dataset, shown: int) -> tuple[int, list[tuple[str, int | None]]]:
@@ -33,9 +36,9 @@ def root_candidates(data: Dataset, shown: int) -> tuple[int, list[tuple[str, int
         return 0, []
     examples = from_positions(data.labelled, len(data.keys))
     found: list[tuple[Test, int | None]] = []
-    for menu in root_menus(data.examples):
-        found += [(test, None) for test in menu.columns]
-        for refinement, entry in ((r, entry) for r, entry in menu.entries.items() if not r.comparison):
+    for candidates in root_candidate_sets(data.examples):
+        found += [(test, None) for test in candidates.columns]
+        for refinement, entry in ((r, entry) for r, entry in candidates.entries.items() if not r.comparison):
             for constants in entry.covers if refinement.slots else [()]:
                 if refinement.order_of(constants) is not None:
                     cover = entry.covers.get(constants, 0) & examples

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from pyilp.data.dataset import Dataset
-from pyilp.data.facts import Fact
-from pyilp.data.labels import Key
+from pyilp.dataset import Dataset
+from pyilp.engine.facts import Fact
 from pyilp.language.language import Language
 from pyilp.language.modes import Type
-from pyilp.language.terms import Indicator, Term, Var, arguments, indicator, variables
+from pyilp.logic.terms import Indicator, Term, Var, arguments, indicator, variables
+from pyilp.readers.labels import Key
 
 Column = tuple[Indicator, int]
 Thing = tuple[Type, Term]

@@ -4,11 +4,11 @@ from collections import defaultdict
 
 from pyilp.checks.descriptions import Descriptions
 from pyilp.checks.naming import listed, used_predicates
-from pyilp.data.dataset import Dataset
-from pyilp.data.facts import first_facts
-from pyilp.data.labels import Key
+from pyilp.dataset import Dataset
+from pyilp.engine.facts import first_facts
 from pyilp.errors import located
-from pyilp.language.terms import arguments
+from pyilp.logic.terms import arguments
+from pyilp.readers.labels import Key
 
 MAX_FACTS = 2_000_000
 """Comparing more would take minutes, and gigabytes."""

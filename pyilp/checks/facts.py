@@ -6,12 +6,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from pyilp.checks.naming import predicate_name, used_predicates
-from pyilp.data.dataset import Dataset
-from pyilp.data.facts import first_facts
-from pyilp.data.labels import label_name
+from pyilp.dataset import Dataset
+from pyilp.engine.facts import first_facts
 from pyilp.errors import located
-from pyilp.language.terms import Indicator, Term, Verbatim
-from pyilp.language.writing import format_term
+from pyilp.logic.terms import Indicator, Term, Verbatim
+from pyilp.logic.writing import format_term
+from pyilp.readers.labels import label_name
 
 _SAMPLE = 50_000
 """Facts read per predicate."""

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.checks.giveaway import Guess, bits_saved, guesses
 from pyilp.checks.naming import column_of, listed, predicate_name, used_predicates
+from pyilp.checks.predictability import Guess, bits_saved, guesses
 from pyilp.checks.probes import Answers, Probe, probes_of
-from pyilp.data.dataset import Dataset
-from pyilp.data.labels import label_name
+from pyilp.dataset import Dataset
 from pyilp.errors import located, warn
-from pyilp.language.terms import Indicator
+from pyilp.logic.terms import Indicator
+from pyilp.readers.labels import label_name
 
 _GLANCE, _LOOK = 40, 1500
 """Examples on which every predicate is tried, and then those that did well."""

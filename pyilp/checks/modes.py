@@ -5,16 +5,16 @@ import warnings
 from collections.abc import Iterator
 
 from pyilp.checks.naming import used_predicates
-from pyilp.data.dataset import Dataset
+from pyilp.dataset import Dataset
 from pyilp.errors import located
 from pyilp.language.assembly import declared_modes
 from pyilp.language.bias import DECLARATIONS, Bias, Declaration, read_bias
-from pyilp.language.goals import with_key
 from pyilp.language.language import MODEL_TYPE, Language
 from pyilp.language.lookahead import Lookahead
 from pyilp.language.modes import OLD, Mode, Place, Type
-from pyilp.language.printing import format_declaration
-from pyilp.language.terms import (
+from pyilp.logic.goals import with_key
+from pyilp.logic.printing import format_declaration
+from pyilp.logic.terms import (
     LIST,
     Indicator,
     Struct,
@@ -24,7 +24,7 @@ from pyilp.language.terms import (
     indicator,
     variables,
 )
-from pyilp.language.writing import format_indicator, format_term
+from pyilp.logic.writing import format_indicator, format_term
 
 
 def mode_warnings(data: Dataset) -> list[str]:

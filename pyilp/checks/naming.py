@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pyilp.data.dataset import Dataset
-from pyilp.language.terms import Indicator, indicator
-from pyilp.language.writing import format_indicator
+from pyilp.dataset import Dataset
+from pyilp.logic.terms import Indicator, indicator
+from pyilp.logic.writing import format_indicator
 
 
 def predicate_name(predicate: Indicator, data: Dataset) -> str:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pyilp.data.dataset import Dataset
-from pyilp.data.facts import first_facts
-from pyilp.data.target import key_variables
+from pyilp.dataset import Dataset
+from pyilp.engine.facts import first_facts
 from pyilp.engine.store import Predicate
 from pyilp.language.modes import OLD, Mode
-from pyilp.language.terms import (
+from pyilp.logic.terms import (
     Indicator,
     Struct,
     Term,
@@ -19,7 +18,8 @@ from pyilp.language.terms import (
     substitute,
     variables,
 )
-from pyilp.language.writing import format_term
+from pyilp.logic.writing import format_term
+from pyilp.target import key_variables
 
 _PEEK = 10
 """Facts that are read to see where a predicate holds its key."""

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.checks.candidates import root_menus
-from pyilp.data.examples import Examples
+from pyilp.checks.candidates import root_candidate_sets
+from pyilp.dataset import Examples
 from pyilp.language.settings import Settings
-from pyilp.learners.model import fit_tree
+from pyilp.learners.tree.fitting import fit_tree
 
 
 def why_single_leaf(X: Examples, y: NDArray[Any], settings: Settings) -> str:
@@ -40,10 +40,10 @@ def _cause(X: Examples, y: NDArray[Any], settings: Settings) -> str:
         )
     if splits(minimal_cases=1):
         return f"no useful test leaves {settings.minimal_cases} examples on both sides. Try --minimal-cases 1"
-    menus = root_menus(X)
-    if not (menus[0].entries or menus[0].generated):
+    candidate_sets = root_candidate_sets(X)
+    if not (candidate_sets[0].entries or candidate_sets[0].generated):
         return "no mode applies at the root. One must need no + variable but the key: see `pyilp check`"
-    if any(menu.splits or menu.columns for menu in menus):
+    if any(candidates.splits or candidates.columns for candidates in candidate_sets):
         return (
             "no single test says anything about the class. If it takes two together, declare a lookahead "
             "or exhaustive_lookahead(1), in a file given with --with"

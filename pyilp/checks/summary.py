@@ -6,11 +6,11 @@ import numpy as np
 
 from pyilp.checks.candidates import root_candidates
 from pyilp.checks.naming import predicate_name
-from pyilp.data.dataset import Dataset
+from pyilp.dataset import Dataset
 from pyilp.language.bias import DECLARATIONS
-from pyilp.language.printing import format_declaration
 from pyilp.language.settings import NEUTRAL, OPERATIONAL
-from pyilp.language.terms import indicator
+from pyilp.logic.printing import format_declaration
+from pyilp.logic.terms import indicator
 
 _SHOWN_CANDIDATES = 20
 

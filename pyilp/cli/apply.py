@@ -23,6 +23,6 @@ def command(path: str, decisions: str, output: str, relabel: bool, reading: dict
     DECISIONS is the review page's decisions.csv (example,action,label), or the CSV of an audit, whose flagged
     examples are dropped. Everything else stays as it is, byte for byte.
     """
-    from pyilp.repair.applying import apply
+    from pyilp.auditing.applying import apply
 
     click.echo("\n".join(apply(path, decisions, output, relabel=relabel, **reading)))

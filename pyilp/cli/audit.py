@@ -73,7 +73,7 @@ def command(
     if model is not None:
         texts[model] = found.model.to_prolog()
     if report is not None:
-        from pyilp.report.review import review_page
+        from pyilp.report.review.page import review_page
 
         texts[report] = review_page(found)
     for file, text in texts.items():

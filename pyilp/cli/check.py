@@ -22,7 +22,7 @@ def command(path: str, only_modes: bool, strict: bool, reading: dict[str, Any]) 
     from pyilp.checks.leaks import leak_warnings
     from pyilp.checks.modes import mode_warnings
     from pyilp.checks.summary import declaration_lines, describe_candidates, describe_data
-    from pyilp.data.loading import load
+    from pyilp.readers.loading import load
 
     found: list[str] = []
     with warnings.catch_warnings(record=True, action="always", category=PyilpWarning) as caught:

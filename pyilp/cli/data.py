@@ -7,13 +7,13 @@ import click
 from pyilp.engine.session import warm_up
 
 if TYPE_CHECKING:
-    from pyilp.data.dataset import Dataset
+    from pyilp.dataset import Dataset
 
 
 def load_data(path: str, reading: dict[str, Any]) -> "Dataset":
     """Load a task, and say on stderr what was inferred or left out."""
     warm_up()
-    from pyilp.data.loading import load
+    from pyilp.readers.loading import load
 
     data = load(path, **reading)
     show_notes(data)

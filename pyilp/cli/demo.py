@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pyilp.bongard import EXAMPLE_ARGUMENTS, generate_bongard
 from pyilp.cli.data import load_data
-from pyilp.data.bongard import EXAMPLE_ARGUMENTS, generate_bongard
 from pyilp.errors import InputError, PyilpError
 from pyilp.files import write_text
 
@@ -33,7 +33,7 @@ def command(output: str) -> None:
     """
     from pyilp.auditing.audit import audit
     from pyilp.auditing.summary import summary_text
-    from pyilp.report.review import review_page
+    from pyilp.report.review.page import review_page
 
     folder = _made_folder(output)
     drawings, table, model, facts = (

@@ -64,9 +64,9 @@ def command(
     if test_path is not None and (folds_given or groups is not None):
         raise click.UsageError("--test replaces cross-validation, so it takes neither --folds nor --groups.")
     from pyilp.checks.leaks import warn_of_leaks
-    from pyilp.data.loading import load_test
     from pyilp.evaluation import evaluate
     from pyilp.evaluation.groups import load_grouped
+    from pyilp.readers.loading import load_test
 
     data, example_groups = load_grouped(path, groups, reading)
     show_notes(data)

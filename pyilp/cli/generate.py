@@ -2,8 +2,8 @@
 
 import click
 
+from pyilp.bongard import CONCEPTS, MAX_DRAWINGS, generate_bongard
 from pyilp.cli.options import OUTPUT_FILE, seed_option
-from pyilp.data.bongard import CONCEPTS, MAX_DRAWINGS, generate_bongard
 from pyilp.errors import warn
 from pyilp.files import check_outputs, write_text
 

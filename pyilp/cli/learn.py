@@ -16,7 +16,7 @@ from pyilp.files import check_outputs, write_text
 from pyilp.progress import progress
 
 if TYPE_CHECKING:
-    from pyilp.data.dataset import Dataset
+    from pyilp.dataset import Dataset
 
 
 @click.command("learn")
@@ -88,7 +88,7 @@ def command(
 
     from pyilp.checks.leaks import warn_of_leaks
     from pyilp.checks.single_leaf import why_single_leaf
-    from pyilp.learners.model import fit_tree
+    from pyilp.learners.tree.fitting import fit_tree
 
     # On the data set, the settings reach the filter's trees too.
     data.settings = data.settings.with_choices(**chosen)

@@ -15,10 +15,10 @@ def command(model_path: str, path: str, output: str | None, reading: dict[str, A
 
     The result is a CSV table: example, predicted, and the label that the example has, if any.
     """
-    from pyilp.data.loading import load_like
     from pyilp.errors import InputError
+    from pyilp.export.model_file import read_model_file
     from pyilp.files import check_outputs, csv_text, write_text
-    from pyilp.learners.model_file import read_model_file
+    from pyilp.readers.loading import load_like
 
     model = read_model_file(model_path)
     data = load_like(path, model.schema, **reading)

@@ -113,7 +113,7 @@ def command(
     except KeyboardInterrupt:
         click.echo("\nThe finished folds are kept. Run the same command again to resume.", err=True, nl=False)
         raise
-    from pyilp.report.study import study_report, study_text
+    from pyilp.report.study.page import study_report, study_text
 
     write_text(Path(folder, REPORT), study_report(result))
     click.echo(f"{study_text(result)}\n\nWrote {REPORT}, {SUMMARY} and {RUNS} to {folder}")

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from pyilp.coverage.bitsets import Positions, from_mask, to_positions
-from pyilp.coverage.entry import Entry
-from pyilp.coverage.menu import Menu, make_menu
-from pyilp.coverage.packs import Question, Trouble, answer
+from pyilp.coverage.candidates import CandidateSet, make_candidates
+from pyilp.coverage.cover import CachedCover
+from pyilp.coverage.errors import ErrorPolicy
+from pyilp.coverage.packs import QueryError, Question, answer
 from pyilp.coverage.purity import keeps_state
 from pyilp.coverage.tables import answer_from_arrays
-from pyilp.coverage.trouble import TroubleLog
-from pyilp.data.dataset import Dataset
+from pyilp.dataset import Dataset
 from pyilp.errors import InputError
 from pyilp.language.language import MAX_REFINEMENTS
 from pyilp.language.query import Context, Query
@@ -24,32 +24,32 @@ MEMORY_LIMIT = 400 * 2**20
 """Bytes per data set. A cache that outgrows this starts afresh, which costs time and changes no result."""
 
 WIDE = 8192
-"""In a frame wider than this, a small node moves to a frame of its own, where its bitsets are short."""
+"""In a coverage table wider than this, a small node moves to one of its own, where its bitsets are short."""
 
 NARROWING = 16
-"""A node is small if it has no more than this fraction's inverse of the frame's examples."""
+"""A node is small if it has no more than this fraction's inverse of the coverage table's examples."""
 
 _creating = threading.Lock()
 
 
-def coverage_of(data: Dataset) -> "Frame":
-    """The frame of all the data set's examples. Positions in it are those of `Examples.indices`."""
+def coverage_of(data: Dataset) -> "CoverageTable":
+    """The coverage table of all the data set's examples. Positions in it are those of `Examples.indices`."""
     if data.cache is None:
         with _creating:
-            data.cache = data.cache or Frame(Cache(data.proxy()), np.arange(len(data.keys)))
+            data.cache = data.cache or CoverageTable(Cache(data.proxy()), np.arange(len(data.keys)))
     return data.cache
 
 
 class Cache:
-    """What the frames of one data set share."""
+    """What the coverage tables of one data set share."""
 
     def __init__(self, data: Dataset):
         self.data = data
         self.lock = threading.RLock()
-        self.troubles = TroubleLog(data)
+        self.error_policy = ErrorPolicy(data)
         self.memory_limit = MEMORY_LIMIT
         self.size = 0
-        self.frames: set[Frame] = set()
+        self.tables: set[CoverageTable] = set()
         self.queries: dict[object, Query] = {}
 
     @cached_property
@@ -66,23 +66,23 @@ class Cache:
         return query
 
     def extend(self, query: Query, test: Test) -> Query:
-        """As `Query.extend`, but the same object each time, so that its menu is found again."""
+        """As `Query.extend`, but the same object each time, so that its candidate set is found again."""
         child = self.queries.get((query, test))
         if child is None:
             child = self.queries[query, test] = query.extend(test)
             self.size += 300 if child is query else 3000
         return child
 
-    def make_room(self, frame: "Frame") -> None:
+    def make_room(self, coverage: "CoverageTable") -> None:
         if self.size > self.memory_limit:
-            for each in self.frames:
+            for each in self.tables:
                 each.forget()
-            self.frames, self.queries, self.size = set(), {}, 0
+            self.tables, self.queries, self.size = set(), {}, 0
             self.data.language.forget()
-        self.frames.add(frame)
+        self.tables.add(coverage)
 
 
-class Frame:
+class CoverageTable:
     """The cache for some of a data set's examples. Bit i of a bitset is the example `indices[i]`."""
 
     def __init__(self, cache: Cache, indices: Positions):
@@ -93,49 +93,51 @@ class Frame:
         self.forget()
 
     def forget(self) -> None:
-        self._entries: dict[Context, dict[str, Entry]] = {}
-        self._menus: dict[Query, Menu] = {}
-        self._narrower: dict[int, Frame] = {}
-        self._asked: dict[tuple[Query, Refinement], Entry] = {}
+        self._entries: dict[Context, dict[str, CachedCover]] = {}
+        self._candidate_sets: dict[Query, CandidateSet] = {}
+        self._narrower: dict[int, CoverageTable] = {}
+        self._asked: dict[tuple[Query, Refinement], CachedCover] = {}
 
     def root_query(self) -> Query:
         language = self.cache.data.language
         return self.cache.root_query(language.key_types, language.start)
 
-    def narrowed(self, examples: int) -> "Frame":
+    def narrowed(self, examples: int) -> "CoverageTable":
         with self.cache.lock:
             self.cache.make_room(self)
             if examples not in self._narrower:
-                self._narrower[examples] = Frame(self.cache, self.indices[to_positions(examples)])
+                self._narrower[examples] = CoverageTable(self.cache, self.indices[to_positions(examples)])
                 self.cache.size += 1000 + self.width // 8 + 16 * examples.bit_count()
             return self._narrower[examples]
 
-    def menu(self, query: Query, examples: int, parent: Menu | None = None, threads: int = 1) -> Menu:
+    def candidates(
+        self, query: Query, examples: int, parent: CandidateSet | None = None, threads: int = 1
+    ) -> CandidateSet:
         """The query's candidates, on at least `examples`, which must all satisfy it.
 
-        `parent` is the menu of a shorter query. A test that failed there need not be tried here.
+        `parent` is the candidate set of a shorter query. A test that failed there need not be tried here.
         """
-        menu = self._menus.get(query)
-        if menu is not None and examples & menu.known == examples:
-            return menu
+        candidates = self._candidate_sets.get(query)
+        if candidates is not None and examples & candidates.known == examples:
+            return candidates
         with self.cache.lock:
             self.cache.make_room(self)
-            if menu is None:
+            if candidates is None:
                 refinements = self.cache.data.language.refinements(query)
                 generated = [refinement for refinement in refinements if refinement.generator]
                 entries = self._entries_of(query, (r for r in refinements if not r.generator))
             else:
-                generated, entries = menu.generated, menu.entries
-                examples |= menu.known
-                self.cache.size -= menu.size
+                generated, entries = candidates.generated, candidates.entries
+                examples |= candidates.known
+                self.cache.size -= candidates.size
             self._fill(query, entries, examples, parent, threads)
-            menu = self._menus[query] = make_menu(examples, entries, generated)
-            self.cache.size += menu.size
-            return menu
+            candidates = self._candidate_sets[query] = make_candidates(examples, entries, generated)
+            self.cache.size += candidates.size
+            return candidates
 
-    def generated_menu(
+    def generated_candidates(
         self, query: Query, refinements: list[Refinement], examples: int, threads: int = 1
-    ) -> Menu:
+    ) -> CandidateSet:
         """The candidates whose constants come from running generators on `examples`."""
         with self.cache.lock:
             self.cache.make_room(self)
@@ -151,7 +153,7 @@ class Frame:
                     )
             entries = self._entries_of(query, ready)
             self._fill(query, entries, examples, None, threads)
-            return make_menu(examples, entries, [])
+            return make_candidates(examples, entries, [])
 
     def covered(self, query: Query, test: Test, examples: int) -> int:
         """Those of `examples`, which must all satisfy the query, on which the test succeeds."""
@@ -173,7 +175,7 @@ class Frame:
         bound = -threshold if comparison.upward else threshold
         return from_mask(values < bound if comparison.strict else values <= bound) & examples
 
-    def _entry_on(self, query: Query, refinement: Refinement, examples: int) -> Entry:
+    def _entry_on(self, query: Query, refinement: Refinement, examples: int) -> CachedCover:
         self.cache.make_room(self)
         entry = self._asked.get((query, refinement))
         if entry is None:
@@ -198,9 +200,9 @@ class Frame:
             instances += [found for texts in sorted(constants) if (found := source.instantiate(slots, texts))]
         return instances
 
-    def _entries_of(self, query: Query, refinements: Iterable[Refinement]) -> dict[Refinement, Entry]:
+    def _entries_of(self, query: Query, refinements: Iterable[Refinement]) -> dict[Refinement, CachedCover]:
         entries = {}
-        by_inputs: dict[tuple[str, ...], dict[str, Entry]] = {}
+        by_inputs: dict[tuple[str, ...], dict[str, CachedCover]] = {}
         for refinement in refinements:
             shapes = by_inputs.get(refinement.inputs)
             if shapes is None:
@@ -214,15 +216,20 @@ class Frame:
             )
             entry = shapes.get(name)
             if entry is None:
-                entry = shapes[name] = Entry()
+                entry = shapes[name] = CachedCover()
             entries[refinement] = entry
         return entries
 
     def _fill(
-        self, query: Query, entries: dict[Refinement, Entry], examples: int, parent: Menu | None, threads: int
+        self,
+        query: Query,
+        entries: dict[Refinement, CachedCover],
+        examples: int,
+        parent: CandidateSet | None,
+        threads: int,
     ) -> None:
         earlier = parent.entries if parent else {}
-        questions: dict[Entry, Question] = {}
+        questions: dict[CachedCover, Question] = {}
         for refinement, entry in entries.items():
             missing = examples & ~entry.known if entry.known else examples
             if not missing or entry in questions:
@@ -243,19 +250,19 @@ class Frame:
         """A pack that loops or throws is taken apart, because a limit or an error belongs to one test."""
         if questions and threads > 1 and self.cache.allows_threads:
             # Which thread meets trouble first is chance, so trouble is sought again on one.
-            with suppress(Trouble):
+            with suppress(QueryError):
                 self.cache.size += answer(self.cache.data, self._keys, questions, threads)
                 return
         while questions:
             try:
                 self.cache.size += answer(self.cache.data, self._keys, questions, 1)
                 return
-            except Trouble as trouble:
-                example = 1 << trouble.position
+            except QueryError as error:
+                example = 1 << error.position
                 involved = [q._replace(examples=example) for q in questions if q.examples & example]
                 if len(questions) == 1:
-                    self.cache.troubles.report(
-                        questions[0], int(self.indices[trouble.position]), trouble.cause
+                    self.cache.error_policy.report(
+                        questions[0], int(self.indices[error.position]), error.cause
                     )
                     questions[0].entry.known |= example
                 for half in (involved[: len(involved) // 2], involved[len(involved) // 2 :]):

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyilp.coverage.bitsets import Positions, from_positions
-from pyilp.coverage.entry import Entry
+from pyilp.coverage.cover import CachedCover
 from pyilp.language.refinements import Constants
 
 
 class Hits(NamedTuple):
     """Each time that a test succeeded: its place in `tests`, the example, and the value if one was measured."""
 
-    tests: Sequence[tuple[Entry, Constants]]
+    tests: Sequence[tuple[CachedCover, Constants]]
     numbers: Positions
     positions: Positions
     values: NDArray[np.float64] | None

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyilp.coverage.bitsets import Positions, halves, to_positions
-from pyilp.coverage.entry import Entry
+from pyilp.coverage.cover import CachedCover
 from pyilp.coverage.hits import Hits
-from pyilp.data.dataset import Dataset
+from pyilp.dataset import Dataset
 from pyilp.engine.session import plain_message
 from pyilp.language.query import Context
 from pyilp.language.refinements import Constants, Refinement
-from pyilp.language.terms import Term, arguments, indicator
-from pyilp.language.writing import format_term
+from pyilp.logic.terms import Term, arguments, indicator
+from pyilp.logic.writing import format_term
 
 _THREADED_FROM = 200_000
 """Examples times tests. Below this, starting threads would cost more than they save."""
@@ -28,11 +28,11 @@ _NO_BRACKETS = str.maketrans("[],", "   ")
 class Question(NamedTuple):
     context: Context
     refinement: Refinement
-    entry: Entry
+    entry: CachedCover
     examples: int
 
 
-class Trouble(Exception):
+class QueryError(Exception):
     """A pack looped or threw on the example at `position`."""
 
     def __init__(self, position: int, cause: str):
@@ -71,12 +71,12 @@ def answer(data: Dataset, keys: NDArray[np.object_], questions: Sequence[Questio
     )
     if indicator(reply) == ("trouble", 2):
         position, cause = arguments(reply)
-        raise Trouble(int(order[int(str(position))]), plain_message(cause))
+        raise QueryError(int(order[int(str(position))]), plain_message(cause))
     added = _hits(reply, bulk, order, asked).file(len(keys))
     return added + sum(mark_known(question.entry, question.examples, len(keys)) for question in asked)
 
 
-def mark_known(entry: Entry, examples: int, width: int) -> int:
+def mark_known(entry: CachedCover, examples: int, width: int) -> int:
     """Returns the bytes added."""
     entry.known = entry.known | examples if entry.known else examples
     return 400 + width // 8
@@ -114,7 +114,7 @@ def _hits(reply: Term, bulk: str, order: Positions, asked: list[Question]) -> Hi
     measuring = asked[0].refinement.comparison is not None
     numbers = np.fromstring(bulk.translate(_NO_BRACKETS), dtype=float if measuring else np.intp, sep=" ")
     codes = numbers[::2].astype(np.intp) if measuring else numbers
-    tests: list[tuple[Entry, Constants]] = [(question.entry, ()) for question in asked]
+    tests: list[tuple[CachedCover, Constants]] = [(question.entry, ()) for question in asked]
     start = 0
     for table in arguments(reply):
         length, found = arguments(table)

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.data.arrays import Cells, FactArrays
+from pyilp.arrays import Cells, FactArrays
 from pyilp.language.joins import Hop, Rows
-from pyilp.language.terms import Struct, Term, Var, arguments, conjuncts, indicator, variables
-from pyilp.language.writing import format_term
+from pyilp.logic.terms import Struct, Term, Var, arguments, conjuncts, indicator, variables
+from pyilp.logic.writing import format_term
 
 _COMPARISONS = {("<", 2): operator.lt, ("=<", 2): operator.le, (">", 2): operator.gt, (">=", 2): operator.ge}
 _EXACT = 2**53

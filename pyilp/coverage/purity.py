@@ -2,8 +2,8 @@
 
 import re
 
-from pyilp.data.dataset import Dataset
-from pyilp.language.terms import indicator
+from pyilp.dataset import Dataset
+from pyilp.logic.terms import indicator
 
 _STATEFUL = re.compile(
     r"n?b_(?:[gs]etval|current|linkval)|assert[az]?|retract(?:all)?|abolish|record(?:[az]|ed)|erase"

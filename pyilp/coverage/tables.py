@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pyilp.arrays import FactArrays
 from pyilp.coverage.bitsets import Positions, halves, to_positions
 from pyilp.coverage.hits import Hits
 from pyilp.coverage.packs import Question, mark_known
 from pyilp.coverage.proving import Binding, Prover, Solutions, TooManySolutions, Unsupported
-from pyilp.data.arrays import FactArrays
 from pyilp.language.query import Query
 from pyilp.language.refinements import Constants
-from pyilp.language.terms import Term, Var
+from pyilp.logic.terms import Term, Var
 
 _MOST_SOLUTIONS = 1_000_000
 """At once, which bounds the memory."""
@@ -25,7 +25,7 @@ _EXAMPLE = Var("V0")
 def answer_from_arrays(
     arrays: FactArrays, indices: Positions, query: Query, questions: Sequence[Question]
 ) -> int:
-    """Fill in the entries that need no Prolog, and return the bytes added. `indices` are the frame's."""
+    """Fill in the entries that need no Prolog, and return the bytes added. `indices` are the coverage table's."""
     groups: dict[tuple[str, ...], list[Question]] = {}
     for question in questions:
         if question.refinement.max_answers is None:

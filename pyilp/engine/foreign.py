@@ -5,15 +5,17 @@ import ctypes
 import locale
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from pyilp.engine.session import SourceFinder
 from pyilp.errors import PyilpError
-from pyilp.language.writing import quote_atom
+from pyilp.logic.writing import quote_atom
+
+SourceFinder = Callable[[str, str], tuple[str, str]]
+"""Given a file's name and the file that asks for it, returns a term for the loader, and the file's text."""
 
 _UTF8 = 0x00100000
 _ATOM_OR_STRING = 0x1 | 0x2

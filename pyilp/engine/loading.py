@@ -13,8 +13,8 @@ from pyilp.engine.limits import MAX_NESTING
 from pyilp.engine.store import Store, format_indicators
 from pyilp.errors import InputError, located, warn
 from pyilp.files import StrPath, read_text
-from pyilp.language.terms import Indicator
-from pyilp.language.writing import quote_atom
+from pyilp.logic.terms import Indicator
+from pyilp.logic.writing import quote_atom
 
 _QUOTED_OR_COMMENT = re.compile(
     r"""0'.|'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|%[^\n]*|/\*.*?\*/""", re.DOTALL

@@ -9,19 +9,12 @@ import queue
 import re
 import signal
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from pyilp.engine.foreign import Prolog, SourceFinder
 from pyilp.errors import InputError
-from pyilp.language.parsing import parse_canonical
-from pyilp.language.terms import Term, arguments, indicator
-
-if TYPE_CHECKING:
-    from pyilp.engine.foreign import Prolog
-
-SourceFinder = Callable[[str, str], tuple[str, str]]
-"""Given a file's name and the file that asks for it, returns a term for the loader, and the file's text."""
+from pyilp.logic.parsing import parse_canonical
+from pyilp.logic.terms import Term, arguments, indicator
 
 _STACK_BYTES = 256 * 2**20
 _POLL_SECONDS = 0.1
@@ -112,8 +105,6 @@ class _Session:
 
     def _answer(self, request: _Request) -> tuple[str, str]:
         if self._prolog is None:
-            from pyilp.engine.foreign import Prolog
-
             self._prolog = Prolog()
         return self._prolog.serve(request.ticket, request.goal, request.find_source)
 

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pyilp.engine import session
+from pyilp.engine.foreign import SourceFinder
 from pyilp.engine.limits import INFERENCE_LIMIT, LOADING_FACTOR
 from pyilp.errors import InputError, PyilpError
-from pyilp.language.terms import Indicator, Term, arguments
-from pyilp.language.writing import format_term, quote_atom
+from pyilp.logic.terms import Indicator, Term, arguments
+from pyilp.logic.writing import format_term, quote_atom
 
 _numbers = itertools.count()
 
@@ -71,12 +72,12 @@ class Store:
     def close(self) -> None:
         self._release()
 
-    def ask(self, name: str, *texts: object, find_source: session.SourceFinder | None = None) -> Term:
+    def ask(self, name: str, *texts: object, find_source: SourceFinder | None = None) -> Term:
         """Call one of the predicates in prolog/ on this store. The arguments are Prolog text."""
         return self.ask_bulk(name, *texts, find_source=find_source)[0]
 
     def ask_bulk(
-        self, name: str, *texts: object, find_source: session.SourceFinder | None = None
+        self, name: str, *texts: object, find_source: SourceFinder | None = None
     ) -> tuple[Term, str]:
         if not self._release.alive:
             raise PyilpError("this data set has been closed. Load it again.")

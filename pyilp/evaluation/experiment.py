@@ -14,8 +14,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from pyilp.auditing.naming import NO_FILTER, named_filter
-from pyilp.data.dataset import Dataset
-from pyilp.data.tables.frames import from_tables
+from pyilp.dataset import Dataset
 from pyilp.errors import InputError
 from pyilp.evaluation.design import ATTRIBUTES, Design
 from pyilp.evaluation.folds import assign_folds, check_folds
@@ -28,6 +27,7 @@ from pyilp.evaluation.noise import (
     transition_labels,
 )
 from pyilp.evaluation.subjects import Subject
+from pyilp.readers.tables.frames import from_tables
 
 _FOLDS, _NOISE, _FILTER, _REDUCTION = range(4)
 _SEEN = " (First seen with "
@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
     warnings: list[str]
 
 
-class _Split(NamedTuple):
+class _FoldData(NamedTuple):
     X: Any
     y: np.ndarray
     clean_y: np.ndarray
@@ -118,23 +118,25 @@ class Experiment:
         return self._folds[key] == trial.fold
 
     @contextmanager
-    def _split(self, trial: Trial) -> Iterator[_Split]:
+    def _split(self, trial: Trial) -> Iterator[_FoldData]:
         subject = self.subjects[trial.subject]
         X, y = subject.data.examples, subject.data.labels
         if subject.test is not None:
             test = subject.test
-            yield _Split(X, y, y, np.zeros(len(y), dtype=bool), test.examples, test.labels, subject.classes)
+            yield _FoldData(
+                X, y, y, np.zeros(len(y), dtype=bool), test.examples, test.labels, subject.classes
+            )
             return
         held, seed = self._held_out(trial), self._seed(_NOISE, *trial[1:])
         if self.design.noise_kind != ATTRIBUTES:
             labels, noisy = self._noisy_labels(subject, y[~held], trial.noise, seed)
-            yield _Split(X[~held], labels, y[~held], noisy, X[held], y[held], subject.classes)
+            yield _FoldData(X[~held], labels, y[~held], noisy, X[held], y[held], subject.classes)
             return
         table, noisy = corrupt_attributes(X[~held].to_frame(), trial.noise / 100, seed=seed)
         table = pd.concat([table, X[held].to_frame()], ignore_index=True)
         with _as_dataset(table, [*y[~held], *y[held]]) as copy:
             train_X, test_X = (copy.examples[part] for part in np.split(np.arange(len(y)), [len(noisy)]))
-            yield _Split(train_X, y[~held], y[~held], noisy, test_X, y[held], subject.classes)
+            yield _FoldData(train_X, y[~held], y[~held], noisy, test_X, y[held], subject.classes)
 
     def _noisy_labels(self, subject: Subject, y: np.ndarray, level: float, seed: int) -> Corrupted:
         model, rate = self.design.noise_model, level / 100
@@ -144,7 +146,7 @@ class Experiment:
             return transition_labels(y, model, rate=rate, classes=subject.classes, seed=seed)
         return flip_labels(y, rate, classes=subject.classes, seed=seed)
 
-    def _run(self, trial: Trial, split: _Split, learner: Any, filter_name: str) -> dict[str, Any]:
+    def _run(self, trial: Trial, split: _FoldData, learner: Any, filter_name: str) -> dict[str, Any]:
         started = time.perf_counter()
         cleaner = self._cleaner(trial, learner, filter_name)
         X, y = (split.X, split.y) if cleaner is None else cleaner.fit_resample(split.X, split.y)
@@ -179,7 +181,7 @@ class Experiment:
             cleaner.action = "relabel"
         return cleaner
 
-    def _still_wrong(self, split: _Split, y: np.ndarray) -> np.ndarray:
+    def _still_wrong(self, split: _FoldData, y: np.ndarray) -> np.ndarray:
         return (y != split.clean_y) | (split.noisy & (self.design.noise_kind == ATTRIBUTES))
 
 
@@ -199,7 +201,7 @@ def _as_dataset(table: pd.DataFrame, labels: list[Any]) -> Dataset:
     return from_tables(table.assign(**{target: labels}), target, numeric=numeric, categorical=categorical)
 
 
-def _tested(learner: Any, X: Any, y: np.ndarray, split: _Split) -> dict[str, Any]:
+def _tested(learner: Any, X: Any, y: np.ndarray, split: _FoldData) -> dict[str, Any]:
     model = clone(learner).fit(X, y)
     counts = confusion_counts(split.test_y, model.predict(split.test_X), split.classes)
     nodes = getattr(model, "n_nodes_", None)

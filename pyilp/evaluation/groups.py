@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pyilp.data.dataset import Dataset
-from pyilp.data.loading import load
-from pyilp.data.tables.delimited import read_delimited
-from pyilp.data.tables.options import find_column
-from pyilp.data.tables.origin import TableOrigin
-from pyilp.data.tables.table import cell_text
+from pyilp.dataset import Dataset
 from pyilp.errors import InputError, warn
 from pyilp.files import unguard_cell
-from pyilp.language.parsing import parse_canonical
-from pyilp.language.terms import arguments
+from pyilp.logic.parsing import parse_canonical
+from pyilp.logic.terms import arguments
+from pyilp.readers.loading import load
+from pyilp.readers.tables.delimited import read_delimited
+from pyilp.readers.tables.options import find_column
+from pyilp.readers.tables.origin import TableOrigin
+from pyilp.readers.tables.table import cell_text
 
 KEYS = "keys"
 

@@ -6,8 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from pyilp.data.bongard import generate_bongard
-from pyilp.data.loading import load_text
+from pyilp.bongard import generate_bongard
 from pyilp.errors import InputError, warn
 from pyilp.evaluation.arguments import named_filters, named_learners, noise_levels, whole_number
 from pyilp.evaluation.design import FLIP, PRESETS, Design
@@ -19,6 +18,7 @@ from pyilp.evaluation.running import run_trials, warnings_of
 from pyilp.evaluation.subjects import Subject, make_subjects
 from pyilp.evaluation.summary import runs_table, summary_table
 from pyilp.files import StrPath
+from pyilp.readers.loading import load_text
 
 _PAPER_EXAMPLES = 392
 _GENERATED = (
@@ -36,7 +36,7 @@ class Study:
     preset: str | None
     notes: list[str]
     """What the study warned of."""
-    _design: Design = field(repr=False)
+    design: Design = field(repr=False)
 
 
 def study(

@@ -10,14 +10,14 @@ from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier
 
-from pyilp.data.dataset import Dataset
-from pyilp.data.loading import as_dataset
+from pyilp.dataset import Dataset
 from pyilp.errors import InputError, warn
 from pyilp.evaluation.design import Design, distinct_names
 from pyilp.evaluation.groups import warn_of_mirrors
 from pyilp.language.settings import Settings
 from pyilp.learners.tabular import TableClassifier
 from pyilp.methods import learner_name, make_learner
+from pyilp.readers.loading import as_dataset
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from pyilp.data.tables.delimited import records
-from pyilp.data.tables.numbers import parse_numbers, plain_spelling
-from pyilp.data.tables.table import cell_text, shown
 from pyilp.errors import InputError
 from pyilp.files import StrPath, read_text
+from pyilp.readers.tables.delimited import records
+from pyilp.readers.tables.numbers import parse_numbers, plain_spelling
+from pyilp.readers.tables.table import cell_text, shown
 
 _LAYOUT = "Name the classes in the header and in the first column, and put a fraction in every other cell."
 

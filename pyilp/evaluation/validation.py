@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyilp.auditing.naming import NO_FILTER
-from pyilp.data.dataset import Dataset
-from pyilp.data.loading import as_dataset
+from pyilp.dataset import Dataset
 from pyilp.errors import InputError, warn
 from pyilp.evaluation.arguments import named_filters, named_learners, whole_number
 from pyilp.evaluation.design import Design
@@ -17,6 +16,7 @@ from pyilp.evaluation.measures import confusion_frame, cramer
 from pyilp.evaluation.running import run_trials
 from pyilp.evaluation.subjects import make_subject
 from pyilp.evaluation.summary import runs_table
+from pyilp.readers.loading import as_dataset
 
 _FOLD_COLUMNS = ["fold", "n_train", "n_test", "pct_filtered", "rounds", "nodes", "accuracy", "seconds"]
 

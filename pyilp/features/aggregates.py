@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyilp.features.paths import Path, Walk
+from pyilp.features.paths import MetaPath, Walk
 from pyilp.features.steps import Graph, Matrix, rows_of
 
 Floats = NDArray[np.float64]
@@ -22,7 +22,7 @@ COUNT, SHARE, ONLY = "count", "share", "only"
 class Condition:
     """The value that `path` leads to is `constant`, or is on one side of it."""
 
-    path: Path
+    path: MetaPath
     operator: str
     constant: str
 
@@ -31,12 +31,12 @@ class Condition:
 class Selection:
     """The things at the end of `path` that meet the condition, and the values that `value` leads to from them."""
 
-    path: Path
-    value: Path = ()
+    path: MetaPath
+    value: MetaPath = ()
     condition: Condition | None = None
 
     @property
-    def steps(self) -> Path:
+    def steps(self) -> MetaPath:
         return self.path + self.value + (self.condition.path if self.condition else ())
 
 
@@ -48,7 +48,7 @@ class Feature:
     """The value that is counted. Without one, the things are."""
 
 
-def follow(graph: Graph, path: Path) -> Matrix:
+def follow(graph: Graph, path: MetaPath) -> Matrix:
     """The ways along a path, from each thing at its start."""
     return reduce(matmul, (graph.matrices[step] for step in path))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyilp.features.aggregates import Selection, Tally
-from pyilp.features.paths import Path, Walk, end_of
+from pyilp.features.paths import MetaPath, Walk, end_of
 from pyilp.features.steps import NUMBER, Matrix, Step
 
 _FEWEST_HOLDERS = 2
@@ -25,7 +25,7 @@ class Bag(NamedTuple):
     counts: Matrix
 
 
-def choose_bags(walk: Walk, paths: Sequence[Path], budget: float = 1.0) -> list[Bag]:
+def choose_bags(walk: Walk, paths: Sequence[MetaPath], budget: float = 1.0) -> list[Bag]:
     room = budget * max(_SMALL_BAGS, _ENTRIES_PER_LINK * walk.graph.n_links)
     bags = []
     for path in paths:
@@ -41,7 +41,7 @@ def choose_bags(walk: Walk, paths: Sequence[Path], budget: float = 1.0) -> list[
     return bags
 
 
-def _counted(walk: Walk, path: Path) -> Iterator[Step]:
+def _counted(walk: Walk, path: MetaPath) -> Iterator[Step]:
     graph, kind = walk.graph, end_of(path)
     for step in graph.values_of(kind):
         numbers = graph.values[step].numbers

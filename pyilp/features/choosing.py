@@ -8,7 +8,7 @@ import numpy as np
 
 from pyilp.features.aggregates import COUNT, ONLY, SHARE, Feature, Floats, Selection, Tally
 from pyilp.features.conjunctions import conjunctions
-from pyilp.features.paths import Path, Walk, end_of, length
+from pyilp.features.paths import MetaPath, Walk, end_of, length
 from pyilp.features.steps import NUMBER
 
 COMMON_VALUES = 30
@@ -29,7 +29,7 @@ class Aggregates(NamedTuple):
     """A row per example and a column per feature."""
 
 
-def choose_aggregates(walk: Walk, paths: Sequence[Path], budget: float = 1.0) -> Aggregates:
+def choose_aggregates(walk: Walk, paths: Sequence[MetaPath], budget: float = 1.0) -> Aggregates:
     """Those that vary, and differ from the ones before them. Short paths come first, in case room runs out."""
     room = budget * min(_MOST_FEATURES, max(_SMALL_MATRIX, _CELLS // len(walk.examples)))
     features: list[Feature] = []
@@ -54,8 +54,8 @@ def _varies(column: Floats) -> bool:
     return bool(len(known) and (len(known) < len(column) or known.min() < known.max()))
 
 
-def _selections(walk: Walk, paths: Sequence[Path], budget: float) -> Iterator[Selection]:
-    def plain(some: list[Path]) -> Iterator[Selection]:
+def _selections(walk: Walk, paths: Sequence[MetaPath], budget: float) -> Iterator[Selection]:
+    def plain(some: list[MetaPath]) -> Iterator[Selection]:
         for path in some:
             yield Selection(path)
             yield from (Selection(path, (step,)) for step in walk.graph.values_of(end_of(path)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pyilp.features.aggregates import Condition, Selection, follow
-from pyilp.features.paths import Path, Walk, end_of, length, undoes
+from pyilp.features.paths import MetaPath, Walk, end_of, length, undoes
 from pyilp.features.steps import NUMBER, Graph
 
 _SELECTIONS, _WORK = 400, 50_000_000
@@ -20,7 +20,7 @@ _CATEGORIES = 30
 _QUANTILES = ((">=", 2 / 3), ("=<", 1 / 3))
 
 
-def conjunctions(walk: Walk, paths: Sequence[Path], budget: float) -> Iterator[Selection]:
+def conjunctions(walk: Walk, paths: Sequence[MetaPath], budget: float) -> Iterator[Selection]:
     """Each path that leads to several things gets its turn, and offers its likeliest selections first."""
     several = [path for path in paths if length(path) <= 2 and not walk.is_to_one(path)]
     turns = itertools.zip_longest(*(_selections(walk, path) for path in several))
@@ -34,7 +34,7 @@ def conjunctions(walk: Walk, paths: Sequence[Path], budget: float) -> Iterator[S
         yield selection
 
 
-def _selections(walk: Walk, path: Path) -> Iterator[Selection]:
+def _selections(walk: Walk, path: MetaPath) -> Iterator[Selection]:
     graph, visits = walk.graph, walk.reach(path).sum(axis=0)
     described = list(_descriptions(graph, path, ()))
     conditions = [
@@ -56,7 +56,7 @@ def _selections(walk: Walk, path: Path) -> Iterator[Selection]:
     return (selection for _, selection in sorted(pairs, key=lambda pair: pair[0]))
 
 
-def _descriptions(graph: Graph, path: Path, lookup: Path) -> Iterator[Path]:
+def _descriptions(graph: Graph, path: MetaPath, lookup: MetaPath) -> Iterator[MetaPath]:
     """The ways from a thing at the end of `path` to values: its own, and those of the few things next to it."""
     whole = path + lookup
     yield from ((*lookup, step) for step in graph.values_of(end_of(whole)) if step not in graph.degrees)
@@ -74,7 +74,7 @@ def _descriptions(graph: Graph, path: Path, lookup: Path) -> Iterator[Path]:
 
 
 def _conditions(
-    graph: Graph, value: Path, counts: np.ndarray, total: float
+    graph: Graph, value: MetaPath, counts: np.ndarray, total: float
 ) -> Iterator[tuple[float, Condition]]:
     """Each with a cost: categories before thresholds, and common ones before rare."""
     texts = graph.values[value[-1]].texts

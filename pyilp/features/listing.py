@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyilp.data.dataset import Dataset
-from pyilp.data.target import key_variables
+from pyilp.dataset import Dataset
 from pyilp.engine.session import Refusal
 from pyilp.features.relations import ANY, EXAMPLE, INPUT, Relation
-from pyilp.language.terms import Term, conjunction, variables
-from pyilp.language.writing import format_term
+from pyilp.logic.terms import Term, conjunction, variables
+from pyilp.logic.writing import format_term
+from pyilp.target import key_variables
 
 Indices = NDArray[np.intp]
 Texts = NDArray[np.object_]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyilp.features.aggregates import Floats
-from pyilp.features.paths import Path, Walk, end_of, may_meet_example, undoes
+from pyilp.features.paths import MetaPath, Walk, end_of, may_meet_example, undoes
 from pyilp.features.steps import Graph, Matrix, Step, pointers
 
 
@@ -17,7 +17,7 @@ class Neighbourhood:
     It is kept as two factors, since the examples of one large group would have too many pairs.
     """
 
-    path: Path
+    path: MetaPath
     outward: Matrix
     inward: Matrix
     to_itself: Floats
@@ -27,7 +27,7 @@ class Neighbourhood:
         return self.outward @ (self.inward @ values) - self.to_itself[:, None] * values
 
 
-def find_neighbourhoods(walk: Walk, paths: Sequence[Path]) -> list[Neighbourhood]:
+def find_neighbourhoods(walk: Walk, paths: Sequence[MetaPath]) -> list[Neighbourhood]:
     """Among the walk's examples alone: any other is no neighbour, so its label is never asked for."""
     graph, width = walk.graph, len(walk.graph.spellings)
     examples = pointers(graph.spellings, width) @ pointers(graph.own_spellings[walk.examples], width).T
@@ -44,6 +44,6 @@ def find_neighbourhoods(walk: Walk, paths: Sequence[Path]) -> list[Neighbourhood
     return list(found.values())
 
 
-def _steps_back(graph: Graph, path: Path, step: Step) -> bool:
+def _steps_back(graph: Graph, path: MetaPath, step: Step) -> bool:
     """As from a paper's words to their paper, which the path had reached before."""
     return undoes(step, path[-1]) and graph.matrices[step].sum(axis=1).max() <= 1

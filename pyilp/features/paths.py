@@ -9,7 +9,7 @@ from pyilp.features.listing import Indices
 from pyilp.features.relations import EXAMPLE
 from pyilp.features.steps import Graph, Matrix, Step, pointers, rows_of
 
-Path = tuple[Step, ...]
+MetaPath = tuple[Step, ...]
 
 MAX_LENGTH = 3
 _MAX_PATHS = 60
@@ -18,12 +18,12 @@ _SMALL_JOIN, _JOIN_PER_LINK = 1_000_000, 3
 ten times over. Memory therefore grows as the data does, also where one row is linked to all."""
 
 
-def length(path: Path) -> int:
+def length(path: MetaPath) -> int:
     """The relations that it calls. Picking a key, or a column of an answer, is free."""
     return sum(bool(step.goal) for step in path)
 
 
-def end_of(path: Path) -> str:
+def end_of(path: MetaPath) -> str:
     return path[-1].target if path else EXAMPLE
 
 
@@ -37,24 +37,24 @@ class Walk:
 
     def __init__(self, graph: Graph, examples: Indices):
         self.graph, self.examples = graph, examples
-        self._reached: dict[Path, Matrix] = {(): pointers(examples, graph.n_examples)}
+        self._reached: dict[MetaPath, Matrix] = {(): pointers(examples, graph.n_examples)}
 
-    def reach(self, path: Path) -> Matrix:
+    def reach(self, path: MetaPath) -> Matrix:
         if path not in self._reached:
             self._reached[path] = self._take(self.reach(path[:-1]), path[-1])
         return self._reached[path]
 
-    def is_to_one(self, path: Path) -> bool:
+    def is_to_one(self, path: MetaPath) -> bool:
         return bool(self.reach(path).sum(axis=1).max(initial=0) <= 1)
 
-    def cost(self, path: Path, step: Step) -> int:
+    def cost(self, path: MetaPath, step: Step) -> int:
         """The multiplications that one more step takes."""
         return int(np.diff(self.graph.matrices[step].indptr)[self.reach(path).indices].sum())
 
-    def paths(self, budget: float = 1.0) -> list[Path]:
+    def paths(self, budget: float = 1.0) -> list[MetaPath]:
         """The shortest first. A path is left out if it costs too much, or if it leads nowhere new."""
         limit = budget * max(_SMALL_JOIN, _JOIN_PER_LINK * self.graph.n_links)
-        found: list[Path] = [()]
+        found: list[MetaPath] = [()]
         seen, spent = set(), 0
         for size in range(MAX_LENGTH + 1):
             # The list grows as it is read, since a free step can follow a path of this size.
@@ -74,13 +74,13 @@ class Walk:
                         self._reached[found[-1]] = reached
         return found
 
-    def _extensions(self, found: list[Path], size: int) -> Iterator[tuple[Path, Step]]:
+    def _extensions(self, found: list[MetaPath], size: int) -> Iterator[tuple[MetaPath, Step]]:
         for path in found:
             for step in self.graph.steps_from(end_of(path)):
                 if length((*path, step)) == size:
                     yield path, step
 
-    def _turns_back(self, path: Path, step: Step, reached: Matrix) -> bool:
+    def _turns_back(self, path: MetaPath, step: Step, reached: Matrix) -> bool:
         """Whether the step only undoes the last one, as from an account's payments to their account."""
         if len(path) < 2 or not undoes(step, path[-1]):
             return False

@@ -4,13 +4,11 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pyilp.data.dataset import Dataset
-from pyilp.data.tables.relations import table_modes
-from pyilp.data.target import key_variables
-from pyilp.language.goals import MODEL_KEY, plain_goals
+from pyilp.dataset import Dataset
 from pyilp.language.language import MODEL_TYPE
 from pyilp.language.modes import EITHER, OLD, Mode, Type
-from pyilp.language.terms import (
+from pyilp.logic.goals import MODEL_KEY, plain_goals
+from pyilp.logic.terms import (
     Indicator,
     Struct,
     Term,
@@ -21,6 +19,8 @@ from pyilp.language.terms import (
     substitute,
     variables,
 )
+from pyilp.readers.tables.relations import table_modes
+from pyilp.target import key_variables
 
 EXAMPLE = "$example"
 """The type of the examples themselves. Their keys have the types that the user declared."""

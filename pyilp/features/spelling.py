@@ -3,13 +3,13 @@
 import itertools
 from collections.abc import Mapping
 
-from pyilp.data.target import key_variables
 from pyilp.features.aggregates import COUNT, ONLY, SHARE, Feature, Selection
-from pyilp.features.paths import Path, may_meet_example
+from pyilp.features.paths import MetaPath, may_meet_example
 from pyilp.features.relations import INPUT
 from pyilp.features.steps import HOLDS, NUMBER, Graph
-from pyilp.language.terms import Term, Var, arguments, substitute
-from pyilp.language.writing import format_term, letter_name
+from pyilp.logic.terms import Term, Var, arguments, substitute
+from pyilp.logic.writing import format_term, letter_name
+from pyilp.target import key_variables
 
 _GOALS = {
     COUNT: "aggregate_all(count, ({goal}), Value)",
@@ -41,11 +41,11 @@ def name_of(feature: Feature) -> str:
     return f"{name} where {' and '.join(tests)}" if tests else name
 
 
-def path_name(path: Path) -> str:
+def path_name(path: MetaPath) -> str:
     return ".".join(step.name for step in path if step.name)
 
 
-def _test(path: Path, symbol: str, constant: str) -> str:
+def _test(path: MetaPath, symbol: str, constant: str) -> str:
     if path[-1].result == HOLDS:
         return path_name(path)
     return f"{path_name(path) or 'key'} {symbol} {constant[1:-1] if constant[0] == chr(39) else constant}"
@@ -78,7 +78,7 @@ class _GoalWriter:
         goals, value = self._follow(selection.value, thing)
         return things, things + goals, format_term(value)
 
-    def _follow(self, path: Path, thing: Term, from_example: bool = False) -> tuple[list[str], Term]:
+    def _follow(self, path: MetaPath, thing: Term, from_example: bool = False) -> tuple[list[str], Term]:
         goals: list[str] = []
         for step in path:
             given = (

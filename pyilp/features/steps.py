@@ -11,12 +11,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pyilp.data.dataset import Dataset
-from pyilp.data.tables.constants import number_text
-from pyilp.data.target import key_variables
+from pyilp.dataset import Dataset
 from pyilp.features.listing import Indices, Listing, Texts
 from pyilp.features.relations import EXAMPLE, INPUT, Relation, key_types_of, relations_of
-from pyilp.language.terms import Struct, Term, Var, conjunction
+from pyilp.logic.terms import Struct, Term, Var, conjunction
+from pyilp.readers.tables.constants import number_text
+from pyilp.target import key_variables
 
 Matrix = Any
 """A scipy.sparse.csr_array of counts."""

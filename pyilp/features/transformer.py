@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from pyilp.data.dataset import Dataset
-from pyilp.data.examples import Examples, check_examples
+from pyilp.dataset import Dataset, Examples, check_examples
 from pyilp.errors import InputError, located, warn
 from pyilp.features.aggregates import COUNT, Feature, Floats, Tally
 from pyilp.features.bags import choose_bags
@@ -21,7 +20,7 @@ from pyilp.features.paths import Walk
 from pyilp.features.relations import Relation
 from pyilp.features.spelling import goal_of, name_of
 from pyilp.features.steps import Graph, graph_of
-from pyilp.language.writing import format_indicator
+from pyilp.logic.writing import format_indicator
 
 _BAG_VALUES, _BAG_CELLS = 5_000, 30_000_000
 """The matrix is dense, so the bags add no more columns and cells than these."""

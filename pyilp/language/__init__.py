@@ -1,1 +1,1 @@
-"""Terms, modes and the refinement operator. Pure Python."""
+"""Modes, bias and the refinement operator. Pure Python."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pyilp.language.bias import Bias, Declaration
-from pyilp.language.goals import with_key
 from pyilp.language.language import Language
 from pyilp.language.modes import BadDeclaration, Mode, Type, with_types
 from pyilp.language.planning import Natures, plan
-from pyilp.language.terms import Indicator, Struct, Term, Var, arguments, indicator
+from pyilp.logic.goals import with_key
+from pyilp.logic.terms import Indicator, Struct, Term, Var, arguments, indicator
 
 _BUILT_IN = {(symbol, 2): symbol for symbol in (">=", ">", "=<", "<")}
 

@@ -8,7 +8,7 @@ from pyilp.language.language import MAX_LOOKAHEAD_BUDGET
 from pyilp.language.lookahead import Lookahead
 from pyilp.language.modes import BadDeclaration, Mode, parse_mode
 from pyilp.language.settings import LEARNING, NEUTRAL, OPERATIONAL, Settings, setting_value
-from pyilp.language.terms import (
+from pyilp.logic.terms import (
     Indicator,
     Struct,
     Term,
@@ -20,7 +20,7 @@ from pyilp.language.terms import (
     is_list,
     variables,
 )
-from pyilp.language.writing import format_term
+from pyilp.logic.writing import format_term
 
 _STRUCTURED = ("predict", "rmode", "warmode", "rmode_key", "warmode_key", "root", "type", "classes")
 _COUNTS = {"max_lookahead": 20, "exhaustive_lookahead": 20, "lookahead_budget": MAX_LOOKAHEAD_BUDGET}

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.language.goals import plain_goals
 from pyilp.language.refinements import Refinement
-from pyilp.language.terms import Indicator, Term, Var, arguments, indicator
+from pyilp.logic.goals import plain_goals
+from pyilp.logic.terms import Indicator, Term, Var, arguments, indicator
 
 Rows = NDArray[np.intp]
 """Numbers of rows in one table."""

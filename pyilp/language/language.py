@@ -12,7 +12,7 @@ from pyilp.language.lookahead import Lookahead
 from pyilp.language.modes import NEW, OLD, Mode, Place, Slot, Type
 from pyilp.language.query import Query
 from pyilp.language.refinements import NewVariable, Refinement, Test
-from pyilp.language.terms import Indicator, Term, Var, Verbatim, substitute, variables
+from pyilp.logic.terms import Indicator, Term, Var, Verbatim, substitute, variables
 
 MAX_REFINEMENTS = 50_000
 """Per node. A refinement stands for all its constants, so real languages stay far below this."""

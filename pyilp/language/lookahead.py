@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pyilp.language.modes import Mode
-from pyilp.language.terms import Struct, Term, Var, Verbatim, arguments, indicator, variables
-from pyilp.language.writing import format_term
+from pyilp.logic.terms import Struct, Term, Var, Verbatim, arguments, indicator, variables
+from pyilp.logic.writing import format_term
 
 Binding = dict[Var, Term]
 

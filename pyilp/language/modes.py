@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pyilp.language.goals import bound_variables, plain_goals, with_key
-from pyilp.language.terms import (
+from pyilp.logic.goals import bound_variables, plain_goals, with_key
+from pyilp.logic.terms import (
     PARTIAL_LIST,
     Indicator,
     Struct,
@@ -18,7 +18,7 @@ from pyilp.language.terms import (
     substitute,
     variables,
 )
-from pyilp.language.writing import format_term
+from pyilp.logic.writing import format_term
 
 OLD, NEW, EITHER = "+", "-", "+-"
 _SIGNS = {"+": OLD, "-": NEW, "+-": EITHER, "\\": NEW}

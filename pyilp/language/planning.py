@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pyilp.language.goals import is_control, plain_goals
 from pyilp.language.modes import NEW, OLD, THRESHOLD, BadDeclaration, Comparison, Generator, Mode, Place, Slot
-from pyilp.language.terms import Indicator, Struct, Term, Var, arguments, conjunction, indicator, variables
+from pyilp.logic.goals import is_control, plain_goals
+from pyilp.logic.terms import Indicator, Struct, Term, Var, arguments, conjunction, indicator, variables
 
 Natures = Mapping[Indicator, str]
 """`relation`, `equality`, a comparison's symbol or `other`, as prolog/survey.pl defines them."""

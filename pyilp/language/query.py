@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyilp.language.branches import connected_parts, with_semi_joins
 from pyilp.language.joins import AT_EXAMPLE, followed
 from pyilp.language.modes import Type
 from pyilp.language.refinements import Test, as_format_string
-from pyilp.language.terms import Indicator, Struct, Term, Var, substitute, variables
-from pyilp.language.writing import format_term
+from pyilp.logic.branches import connected_parts, with_semi_joins
+from pyilp.logic.terms import Indicator, Struct, Term, Var, substitute, variables
+from pyilp.logic.writing import format_term
 
 
 class Component:

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from pyilp.language.goals import runnable
 from pyilp.language.modes import THRESHOLD, Comparison, Generator, Slot, Type
-from pyilp.language.terms import (
+from pyilp.logic.goals import runnable
+from pyilp.logic.terms import (
     Indicator,
     Struct,
     Term,
@@ -24,7 +24,7 @@ from pyilp.language.terms import (
     substitute,
     variables,
 )
-from pyilp.language.writing import format_term
+from pyilp.logic.writing import format_term
 
 Constants = tuple[str, ...]
 """Prolog text for each of a refinement's slots."""

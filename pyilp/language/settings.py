@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pyilp.language.modes import BadDeclaration
-from pyilp.language.terms import Term
-from pyilp.language.writing import format_term
+from pyilp.logic.terms import Term
+from pyilp.logic.writing import format_term
 
 MDL = "mdl"
 

@@ -1,1 +1,1 @@
-"""Growing, pruning, searching and exporting models."""
+"""The estimators. `methods.py` names them."""

@@ -131,7 +131,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     def _inputs(self, X: Any) -> Any:
         return self.encoding_.matrix(self.columns_.cells(_frame(X))) if self.encode else _frame(X)
 
-    def _refitter(self, X: Any, y: Any) -> "_Refitter":
+    def __refitter__(self, X: Any, y: Any) -> "_Refitter":
         return _Refitter(self, _frame(X), np.asarray(y))
 
 

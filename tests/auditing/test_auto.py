@@ -8,9 +8,9 @@ from sklearn.metrics import average_precision_score
 
 import pyilp
 from pyilp.auditing.naming import named_filter
-from pyilp.data.bongard import generate_bongard
-from pyilp.data.loading import load_text
+from pyilp.bongard import generate_bongard
 from pyilp.evaluation import flip_labels, study
+from pyilp.readers.loading import load_text
 
 
 def drawings(n=400, **settings):

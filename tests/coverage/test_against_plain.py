@@ -9,7 +9,7 @@ import pytest
 from benchmarks.plain import PlainEvaluator, fit_plain
 from pyilp.coverage import cache, packs
 from pyilp.coverage.bitsets import from_positions
-from pyilp.learners.model import fit_tree
+from pyilp.learners.tree.fitting import fit_tree
 
 
 def with_some_threshold(test, rng):
@@ -19,32 +19,35 @@ def with_some_threshold(test, rng):
 @pytest.mark.parametrize("seed", range(25))
 def test_coverage_along_random_queries(random_data, seed):
     data, rng = random_data(seed), random.Random(seed)
-    plain, frame = PlainEvaluator(data), cache.coverage_of(data)
+    plain, coverage = PlainEvaluator(data), cache.coverage_of(data)
     compared = 0
     # Later walks meet what earlier ones left in the cache, for other examples.
     for _ in range(3):
         indices = np.array(sorted(rng.sample(range(len(data)), len(data) * 2 // 3)))
-        whole, query, menu = plain.root(), frame.root_query(), None
+        whole, query, candidates = plain.root(), coverage.root_query(), None
         for _ in range(4):
             plain.look_at(indices)
-            examples = from_positions(indices, frame.width)
+            examples = from_positions(indices, coverage.width)
             tests = [with_some_threshold(test, rng) for test in plain.candidates(whole)]
             masks = [plain.covered(whole, test) for test in tests]
-            expected = [from_positions(indices[mask], frame.width) for mask in masks]
+            expected = [from_positions(indices[mask], coverage.width) for mask in masks]
 
-            menu = frame.menu(query, examples, menu)
-            splits = menu.splits + frame.generated_menu(query, menu.generated, examples).splits
+            candidates = coverage.candidates(query, examples, candidates)
+            splits = (
+                candidates.splits
+                + coverage.generated_candidates(query, candidates.generated, examples).splits
+            )
             assert {cover & examples for cover, _ in splits} - {0, examples} == {
                 cover for cover, test in zip(expected, tests, strict=True) if test.threshold is None
             } - {0, examples}
-            assert [frame.covered(query, test, examples) for test in tests] == expected
+            assert [coverage.covered(query, test, examples) for test in tests] == expected
             compared += len(tests)
 
             possible = [(test, mask) for test, mask in zip(tests, masks, strict=True) if mask.sum() > 1]
             if not possible:
                 break
             test, mask = rng.choice(possible)
-            whole, query, indices = whole.extend(test), frame.cache.extend(query, test), indices[mask]
+            whole, query, indices = whole.extend(test), coverage.cache.extend(query, test), indices[mask]
     assert compared > 10
 
 
@@ -88,7 +91,7 @@ def test_trees_with_weights(random_data, seed):
 
 @pytest.mark.parametrize("seed", range(300, 306))
 def test_trees_as_for_many_examples(random_data, seed, monkeypatch):
-    """Narrow frames, calls in several parts, and threads."""
+    """Narrow coverage tables, calls in several parts, and threads."""
     monkeypatch.setattr(cache, "WIDE", 4)
     monkeypatch.setattr(cache, "NARROWING", 2)
     monkeypatch.setattr(packs, "_MAX_CELLS", 100)

@@ -11,8 +11,8 @@ import pyilp
 from benchmarks.plain import PlainEvaluator
 from pyilp.coverage import cache, tables
 from pyilp.coverage.bitsets import from_positions
-from pyilp.data.tables import paths
 from pyilp.language import refinements
+from pyilp.readers.tables import paths
 
 
 def clubs(seed, n=30):
@@ -42,12 +42,12 @@ def load_clubs(seed, n=30):
     return pyilp.from_tables(clubs(seed, n), "people.class", links=["friends.other=people.person_id"])
 
 
-def contents(menu, examples):
+def contents(candidates, examples):
     positions = [at for at in range(examples.bit_length()) if examples >> at & 1]
     return (
-        [(cover & examples, test) for cover, test in menu.splits],
-        menu.columns,
-        menu.values[:, positions].tolist(),
+        [(cover & examples, test) for cover, test in candidates.splits],
+        candidates.columns,
+        candidates.values[:, positions].tolist(),
     )
 
 
@@ -60,13 +60,15 @@ def test_arrays_and_prolog_agree_along_random_queries(seed, most_solutions, monk
     query, whole = fast.root_query(), plain.root()
     plain.look_at(np.arange(len(data)))
     for _ in range(4):
-        expected = slow.menu(query, examples)
+        expected = slow.candidates(query, examples)
         with monkeypatch.context() as patch:
             patch.delattr(cache, "answer")
-            menu = fast.menu(query, examples)
-        assert contents(menu, examples) == contents(expected, examples)
+            candidates = fast.candidates(query, examples)
+        assert contents(candidates, examples) == contents(expected, examples)
 
-        tests = [test for _, test in menu.splits] + [test._replace(threshold=1) for test in menu.columns]
+        tests = [test for _, test in candidates.splits] + [
+            test._replace(threshold=1) for test in candidates.columns
+        ]
         tests = [test for test in tests if test.refinement.inputs] or tests
         tests = [
             test

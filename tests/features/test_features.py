@@ -6,8 +6,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 import pyilp
-from pyilp.data.bongard import generate_bongard
-from pyilp.data.loading import load_text
+from pyilp.bongard import generate_bongard
+from pyilp.readers.loading import load_text
 
 AWKWARD = ["plain", "it's", "two\nlines", "Ünï", "X", "[]", "a\\b", "-"]
 

@@ -17,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
-from pyilp.filters import EnsembleFilter, FilterWarning, make_filter, trial
+from pyilp.filters import EnsembleFilter, FilterWarning, make_filter
 
 
 def test_drops_the_flips_and_reports_them(name, noisy, small_tree):
@@ -141,13 +141,13 @@ def test_the_seed_reaches_a_learner_inside_a_pipeline(noisy):
 def test_workers_give_the_same_report(noisy, monkeypatch):
     learner = ExtraTreeClassifier(max_depth=4)
     serial = make_filter("bagging(12)", learner, random_state=0).fit(noisy.X, noisy.y)
-    monkeypatch.setattr(trial, "START_SECONDS", -np.inf)
+    monkeypatch.setattr("pyilp.filters.run.START_SECONDS", -np.inf)
     spread = make_filter("bagging(12)", learner, random_state=0, n_jobs=2).fit(noisy.X, noisy.y)
     pd.testing.assert_frame_equal(serial.report_, spread.report_)
 
 
 def test_small_jobs_start_no_workers(noisy, small_tree, monkeypatch):
-    monkeypatch.delattr(trial, "Parallel")
+    monkeypatch.delattr("pyilp.filters.run.Parallel")
     assert make_filter("M(6)", small_tree, n_jobs=2).fit(noisy.X, noisy.y).n_fits_ == 6
 
 

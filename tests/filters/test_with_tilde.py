@@ -6,16 +6,16 @@ import pytest
 from sklearn.model_selection import cross_val_score
 
 import pyilp
-from pyilp.data.bongard import CONCEPTS, generate_bongard
-from pyilp.data.loading import load_text
-from pyilp.filters import FilteredClassifier, make_filter, trial
+from pyilp.bongard import CONCEPTS, generate_bongard
+from pyilp.filters import FilteredClassifier, make_filter
+from pyilp.readers.loading import load_text
 
 
 class PlainTilde(pyilp.TildeClassifier):
     """Tilde without its fast inner loop, so that filters clone and fit it like any classifier."""
 
     @property
-    def _refitter(self):
+    def __refitter__(self):
         raise AttributeError
 
 
@@ -54,7 +54,7 @@ def test_the_fast_route_agrees_with_cloning(name, concept):
 def test_workers_give_the_same_report(bongard, monkeypatch):
     X, y, _ = bongard
     serial = make_filter("M(6)", pyilp.TildeClassifier(), random_state=0).fit(X, y)
-    monkeypatch.setattr(trial, "START_SECONDS", -np.inf)
+    monkeypatch.setattr("pyilp.filters.run.START_SECONDS", -np.inf)
     spread = make_filter("M(6)", pyilp.TildeClassifier(), random_state=0, n_jobs=2).fit(X, y)
     pd.testing.assert_frame_equal(serial.report_, spread.report_)
 

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 import pyilp
 from pyilp.evaluation import study
 from pyilp.language.settings import Settings
-from pyilp.learners.model import fit_tree
+from pyilp.learners.tree.fitting import fit_tree
 
 
 def fitted(data, **parameters):

@@ -7,9 +7,9 @@ from scipy.special import logsumexp
 from sklearn.base import clone
 
 import pyilp
-from pyilp.data.bongard import generate_bongard
-from pyilp.data.loading import load_text
-from pyilp.learners import list_sampling
+from pyilp.bongard import generate_bongard
+from pyilp.learners.rules import sampling
+from pyilp.readers.loading import load_text
 
 LEARNERS = [pyilp.RuleSetClassifier(), pyilp.ForestClassifier(30)]
 
@@ -73,10 +73,10 @@ def test_a_senseless_parameter_is_named(learner, noisy):
 
 
 def test_sampled_lists_follow_the_posterior_that_enumeration_gives(monkeypatch):
-    monkeypatch.setattr(list_sampling, "_SPARE_SLOTS", 0)
+    monkeypatch.setattr(sampling, "_SPARE_SLOTS", 0)
     covers = np.array([[1, 1, 0, 0], [0, 1, 1, 0], [0, 0, 0, 1]], dtype=bool)
     priors, counts = np.array([0.5, 0.3, 0.2]), np.array([[4.0, 1], [2, 3], [1, 4], [2, 1]])
-    rates, log_weights, predictions = list_sampling._SHARES / 2, [], []
+    rates, log_weights, predictions = sampling._SHARES / 2, [], []
     for length in range(3):
         for rules in itertools.product(range(3), repeat=length):
             for classes in itertools.product(range(2), repeat=length + 1):
@@ -84,13 +84,13 @@ def test_sampled_lists_follow_the_posterior_that_enumeration_gives(monkeypatch):
                     np.vstack([covers[list(rules)], np.ones(4, bool)]).argmax(axis=0)
                 ]
                 right = counts[np.arange(4), predicted].sum()
-                fit = list_sampling._SHARE_PRIOR @ ((1 - rates) ** right * rates ** (counts.sum() - right))
+                fit = sampling._SHARE_PRIOR @ ((1 - rates) ** right * rates ** (counts.sum() - right))
                 prior = (1.5 / 2) ** length * priors[list(rules)].prod()
                 log_weights.append(np.log(prior * fit))
                 predictions.append(predicted)
     exact = np.exp(log_weights - logsumexp(log_weights)) @ np.array(predictions)
-    sampled = list_sampling.sample_lists(
-        covers, list_sampling.Prior(priors, 1.5), counts, 1500, np.random.default_rng(0)
+    sampled = sampling.sample_lists(
+        covers, sampling.Prior(priors, 1.5), counts, 1500, np.random.default_rng(0)
     )
     assert sampled.predicted.mean(axis=0) == pytest.approx(exact, abs=0.025)
 

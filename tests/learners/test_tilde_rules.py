@@ -5,7 +5,7 @@ import math
 import pytest
 
 from pyilp import TildeClassifier
-from pyilp.learners.estimates import leaf_estimate
+from pyilp.learners.tree.pruning import leaf_estimate
 
 
 def holding(name, keys):

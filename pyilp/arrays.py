@@ -1,0 +1,44 @@
+"""The facts of tables once more, as arrays, from which a test is answered for many examples at once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.engine.store import Store
+from pyilp.language.joins import Adjacency, Hop
+from pyilp.logic.terms import Indicator
+
+
+class Cells(NamedTuple):
+    """A column."""
+
+    table: str
+    values: NDArray[Any]
+    """For each row a number or NaN, or else a place in `categories` or -1."""
+    categories: tuple[str, ...] | None
+    """As Prolog text."""
+
+    def filled(self, values: NDArray[Any]) -> NDArray[np.bool_]:
+        return ~np.isnan(values) if self.categories is None else values >= 0
+
+
+@dataclass(frozen=True)
+class FactArrays:
+    table: str
+    """The examples' own, whose rows are in the order of `Dataset.keys`."""
+    columns: Mapping[Indicator, Cells]
+    hops: Mapping[Hop, Adjacency]
+    join_limit: int
+    """No generated test joins more rows, for all the examples together."""
+
+    def agreeing_with(self, store: Store) -> "FactArrays":
+        """Without the predicates to which the user's own files have added clauses."""
+        facts = {p.indicator: -1 if p.n_rules else p.n_facts for p in store.predicates()}
+        return replace(
+            self,
+            columns={p: c for p, c in self.columns.items() if facts.get(p, 0) == c.filled(c.values).sum()},
+            hops={hop: a for hop, a in self.hops.items() if facts.get(hop.link, 0) == a.fan_out.sum()},
+        )

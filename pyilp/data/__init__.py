@@ -1,1 +1,0 @@
-"""Dataset and Examples, and one reader per format."""

@@ -1,0 +1,237 @@
+"""A loaded task: examples, labels, background knowledge and language, whatever format it came in."""
+
+import threading
+import weakref
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.arrays import FactArrays
+from pyilp.engine.loading import Loader
+from pyilp.engine.store import Safety, Store
+from pyilp.errors import InputError
+from pyilp.language.bias import Declaration
+from pyilp.language.language import Language
+from pyilp.language.settings import Settings
+from pyilp.target import Target
+
+EXAMPLE_PREDICATE = "pyilp_example"
+"""In an export, this lists the keys."""
+
+LABEL_PREDICATE = "pyilp_label"
+"""In an export, this holds the labels if no predicate of the data does."""
+
+
+class _Program:
+    """The facts and rules: in the engine, or as text that is loaded on first use."""
+
+    def __init__(self, safety: Safety, store: Store | None = None, text: str = ""):
+        self.safety = safety
+        self._store, self._text = store, text
+        self._lock = threading.Lock()
+
+    def store(self) -> Store:
+        with self._lock:
+            if self._store is None:
+                store = Store(self.safety)
+                Loader(store).load_text(self._text, "pickled data", "data")
+                self._store, self._text = store, ""
+            return self._store
+
+    def text(self) -> str:
+        return self._text if self._store is None else self._store.export(labels=False)
+
+    def close(self) -> None:
+        self._text = ""
+        self.store().close()
+
+    def __reduce__(self) -> tuple[type, tuple[Safety, None, str]]:
+        return _Program, (self.safety, None, self.text())
+
+
+@dataclass(eq=False, repr=False)
+class Dataset:
+    """Made by `pyilp.load` or `pyilp.from_tables`. Its memory is released by `close`, or when it is collected."""
+
+    name: str
+    program: _Program
+    target: Target
+    language: Language
+    settings: Settings
+    keys: NDArray[np.object_]
+    """Each example's key as Prolog text."""
+    ids: NDArray[np.object_]
+    labelled: NDArray[np.intp]
+    """The positions of the examples to learn from."""
+    labels: NDArray[Any]
+    """The labels of `examples`."""
+    fingerprint: str
+    """A hash of the texts that were read and of the labels: not of names or paths."""
+    declarations: list[Declaration] = field(default_factory=list)
+    """In ACE's language, whatever the input's."""
+    files: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What was inferred or left out, a line each."""
+    schema: dict[str, Any] = field(default_factory=dict)
+    """What it takes to read new data in the same way."""
+    origin: Any = None
+    """For tables, where the labels stand in the input."""
+    table: Any = None
+    arrays: FactArrays | None = None
+    label_sources: tuple[tuple[str, int], ...] = ()
+    """The predicates that a label rule is computed from."""
+    encoding: str = "utf-8"
+    cache: Any = field(default=None, init=False)
+
+    @staticmethod
+    def program_in(store: Store) -> _Program:
+        return _Program(store.safety, store)
+
+    @property
+    def store(self) -> Store:
+        return self.program.store()
+
+    @property
+    def examples(self) -> "Examples":
+        """The examples that have a label."""
+        return Examples(self, self.labelled)
+
+    @property
+    def all_examples(self) -> "Examples":
+        return Examples(self, np.arange(len(self.keys)))
+
+    @property
+    def classes(self) -> NDArray[Any]:
+        return np.unique(self.labels)
+
+    @property
+    def place(self) -> str:
+        """What a message about the whole data set starts with."""
+        return str(self.files[0]) if len(self.files) == 1 else self.name
+
+    def to_prolog(self) -> str:
+        """The facts and rules as a plain Prolog program, beside which a learned program runs."""
+        keys = [key if self.target.n_keys == 1 else key[len("key(") : -1] for key in self.keys]
+        lines = [
+            self.store.export(labels=True),
+            "% The examples.",
+            f":- dynamic {EXAMPLE_PREDICATE}/{self.target.n_keys}.",
+        ]
+        lines += [f"{EXAMPLE_PREDICATE}({key})." for key in dict.fromkeys(keys)]
+        if not self.target.label_predicates and len(self.labels):
+            lines += ["", "% Their labels."]
+            for position, label in zip(self.labelled.tolist(), self.labels.tolist(), strict=True):
+                lines.append(f"{LABEL_PREDICATE}({keys[position]},{self.target.class_text(label)}).")
+        return "\n".join(lines) + "\n"
+
+    def close(self) -> None:
+        self.cache = self.arrays = None
+        self.__dict__.pop("_parcel", None)
+        for digest in [digest for digest, data in _by_digest.items() if data is self]:
+            del _by_digest[digest]
+        self.program.close()
+
+    def proxy(self) -> "Dataset":
+        """A twin without the cache. The cache holds this, so that no cycle delays the release of memory."""
+        return replace(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return len(self.labelled)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {len(self.labelled)} examples, {len(self.classes)} classes>"
+
+    @cached_property
+    def _parcel(self) -> tuple[str, bytes]:
+        import hashlib
+        import pickle
+        import zlib
+
+        content = pickle.dumps({each.name: getattr(self, each.name) for each in fields(self) if each.init})
+        return hashlib.sha256(content).hexdigest(), zlib.compress(content, 1)
+
+    def __reduce__(self) -> tuple[Any, tuple[str, bytes]]:
+        _by_digest[self._parcel[0]] = self
+        return _unpack, self._parcel
+
+
+class Examples:
+    """A light view, indexed like a one-dimensional array. It holds no labels."""
+
+    __slots__ = ("dataset", "indices")
+    ndim = 1
+
+    def __init__(self, dataset: Dataset, indices: NDArray[np.intp]):
+        self.dataset = dataset
+        self.indices = indices
+        """Positions in `dataset.all_examples`."""
+
+    @property
+    def ids(self) -> NDArray[np.object_]:
+        """The examples' names."""
+        return self.dataset.ids[self.indices]
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self.indices),)
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    def __getitem__(self, selection: Any) -> Any:
+        """The examples that a mask, a slice or indices select; for one index, that example's id."""
+        chosen = self.indices[selection]
+        return self.dataset.ids[chosen] if chosen.ndim == 0 else Examples(self.dataset, chosen)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.ids)
+
+    def to_frame(self) -> Any:
+        """The attributes as a DataFrame, if the data set is a single table."""
+        if self.dataset.table is None:
+            raise InputError(
+                f"{self.dataset.name} is relational, and this learner needs a single table. "
+                "Use tilde, rules or forest."
+            )
+        return self.dataset.table.iloc[self.indices]
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} examples of {self.dataset.name}>"
+
+
+def check_examples(X: object) -> None:
+    if not isinstance(X, Examples):
+        raise InputError(
+            f"X must be a data set's examples, not a {type(X).__name__}. "
+            "Use pyilp.load(path).examples, or pyilp.from_tables(frame).examples."
+        )
+
+
+_by_digest: "weakref.WeakValueDictionary[str, Dataset]" = weakref.WeakValueDictionary()
+
+# A worker holds no reference between two tasks, and should not have to load the data again.
+_recent: deque[Dataset] = deque(maxlen=4)
+
+
+def _unpack(digest: str, packed: bytes) -> Dataset:
+    data = _by_digest.get(digest)
+    if data is None:
+        import pickle
+        import zlib
+
+        data = _by_digest[digest] = Dataset(**pickle.loads(zlib.decompress(packed)))
+        data._parcel = digest, packed
+        _recent.append(data)
+    return data

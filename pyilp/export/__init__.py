@@ -1,0 +1,1 @@
+"""Models as Prolog, text and drawings, and the model file."""

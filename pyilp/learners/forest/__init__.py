@@ -1,0 +1,1 @@
+"""Forests of first-order trees."""

@@ -1,0 +1,160 @@
+"""A forest of first-order trees as a scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from pyilp.coverage import cache
+from pyilp.coverage.bitsets import Positions, from_positions, to_mask, to_positions
+from pyilp.coverage.cache import CoverageTable, coverage_of
+from pyilp.dataset import Examples, check_examples
+from pyilp.errors import InputError
+from pyilp.export.drawing import tree_text
+from pyilp.export.forest_program import forest_program, node_votes
+from pyilp.learners.forest.builder import RandomGrower
+from pyilp.learners.inputs import count_cores, encode_labels, scaled_weights
+from pyilp.learners.parameters import check_positive, generator_for
+from pyilp.learners.tree.splitter import make_sample
+from pyilp.models.compatibility import check_compatible
+from pyilp.models.tree import Floats, Tree
+from pyilp.models.vocabulary import vocabulary_of
+
+PARTS = 3
+"""Trees come in rounds of this many, and each example is left out of one tree in a round."""
+
+_WORK = 30_000_000
+_FEWEST_TREES = 9
+_MOST_LEAVES = 500
+
+
+class ForestClassifier(ClassifierMixin, BaseEstimator):
+    """Unpruned first-order trees that vote. Each learns from a random two thirds of the examples.
+
+    Parameters
+    ----------
+    n_estimators : the most trees.
+    max_features : the share of a node's candidate tests that are tried.
+    minimal_cases : the examples that each branch of a test needs. None is 3, or 1 in 500 if that is more.
+    budget : the work after which no more trees are begun, as a multiple of the default. Work is counted in
+        tests, never in seconds. Nine trees are grown whatever they cost.
+    random_state : seeds the draws.
+    n_jobs : cores for the coverage of large nodes. The forest is the same.
+
+    Attributes
+    ----------
+    classes_ : the sorted classes.
+    n_trees_, n_nodes_ : the number of trees, and of inner nodes in all of them.
+    oob_decision_function_ : each training example's class probabilities, from the trees that did not see it.
+    oob_score_ : the accuracy of those.
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 99,
+        *,
+        max_features: float = 0.3,
+        minimal_cases: float | None = None,
+        budget: float = 1.0,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ):
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.minimal_cases = minimal_cases
+        self.budget = budget
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """A weight counts as that many examples. Weights that average below 1 are first scaled up to it."""
+        self._check_parameters()
+        self.classes_, codes = encode_labels(X, y)
+        coverage, positions = _coverage_around(X)
+        weights, rng = scaled_weights(sample_weight, len(X)), generator_for(self.random_state)
+        sample = make_sample(coverage.width, positions, codes, len(self.classes_), weights)
+        members, totals = to_positions(sample.examples), np.array(sample.counts(sample.examples))
+        least = self.minimal_cases or max(min(3, totals.sum() // 10), totals.sum() // _MOST_LEAVES, 1)
+        grower = RandomGrower(least, self.max_features, count_cores(self.n_jobs), rng)
+        everyone = from_positions(positions, coverage.width)
+        votes = np.zeros((coverage.width, len(totals)))
+        self._trees: list[Tree] = []
+        for number in range(self.n_estimators):
+            if number % PARTS == 0:
+                if number >= _FEWEST_TREES and grower.work > self.budget * _WORK:
+                    break
+                shuffled = rng.permutation(members)
+            left_out = from_positions(shuffled[number % PARTS :: PARTS], coverage.width)
+            seen = sample.examples ^ left_out or sample.examples
+            self._trees.append(tree := grower.grow(coverage, sample, seen))
+            _add_votes(votes, tree, coverage, everyone ^ seen)
+        votes = votes[positions]
+        votes[~votes.any(axis=1)] = totals
+        self.oob_decision_function_ = votes / votes.sum(axis=1, keepdims=True)
+        self.oob_score_ = float(np.average(votes.argmax(axis=1) == codes, weights=weights))
+        self.n_trees_, self.n_nodes_ = len(self._trees), sum(tree.n_nodes for tree in self._trees)
+        self._vocabulary = vocabulary_of(X.dataset)
+        return self
+
+    def predict(self, X: Examples) -> NDArray[Any]:
+        codes = self._votes(X).argmax(axis=1)
+        return self.classes_[codes]
+
+    def predict_proba(self, X: Examples) -> Floats:
+        """The classes' shares in each example's leaves, averaged over the trees."""
+        votes = self._votes(X)
+        return votes / votes.sum(axis=1, keepdims=True)
+
+    def to_text(self) -> str:
+        """The forest's size and its first tree. `to_prolog` has them all."""
+        check_is_fitted(self)
+        size = (
+            f"A forest of {self.n_trees_} trees, with out-of-bag accuracy {self.oob_score_:.4f}. The first:"
+        )
+        return f"{size}\n{tree_text(self._trees[0], self._vocabulary, self.classes_.tolist())}"
+
+    def to_prolog(self, name: str = "predicted") -> str:
+        """A program that defines `name(Key..., Class)`, with the helpers `name_votes` and `name_tree`."""
+        check_is_fitted(self)
+        return forest_program(self._trees, self._vocabulary, self.classes_.tolist(), name)
+
+    def _check_parameters(self) -> None:
+        check_positive("n_estimators", self.n_estimators, whole=True)
+        check_positive("max_features", self.max_features)
+        check_positive("budget", self.budget)
+        if self.minimal_cases is not None:
+            check_positive("minimal_cases", self.minimal_cases)
+        if self.max_features > 1:
+            raise InputError(f"max_features is a share, at most 1, not {self.max_features!r}.")
+
+    def _votes(self, X: Examples) -> Floats:
+        check_is_fitted(self)
+        check_examples(X)
+        check_compatible(self._vocabulary, (test for t in self._trees for test in t.tests if test), X.dataset)
+        found = []
+        for start in range(0, len(X), cache.WIDE):
+            coverage, positions = _coverage_around(X[start : start + cache.WIDE])
+            votes = np.zeros((coverage.width, len(self.classes_)))
+            for tree in self._trees:
+                _add_votes(votes, tree, coverage, from_positions(positions, coverage.width))
+            found.append(votes[positions])
+        return np.concatenate(found) if found else np.zeros((0, len(self.classes_)))
+
+
+def _coverage_around(X: Examples) -> tuple[CoverageTable, Positions]:
+    """A coverage table that holds the examples, and where. Many trees on few of many examples want short bitsets."""
+    coverage = coverage_of(X.dataset)
+    if coverage.width <= max(cache.WIDE, 2 * len(X)):
+        return coverage, X.indices
+    coverage = coverage.narrowed(from_positions(X.indices, coverage.width))
+    return coverage, coverage.indices.searchsorted(X.indices)
+
+
+def _add_votes(votes: Floats, tree: Tree, coverage: CoverageTable, examples: int) -> None:
+    leaves = np.zeros(coverage.width, dtype=np.intp)
+    for leaf, reaching in tree.sort_down(coverage, examples):
+        leaves[to_mask(reaching, coverage.width)] = leaf
+    asked = to_mask(examples, coverage.width)
+    votes[asked] += node_votes(tree)[leaves[asked]]

@@ -1,0 +1,1 @@
+"""Ordered lists of rules, sampled under a model of label noise."""

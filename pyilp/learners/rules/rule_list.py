@@ -1,0 +1,95 @@
+"""An ordered list of rules. It holds no data, so it can be pickled and used on any data set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.coverage.bitsets import Positions, from_positions, to_mask
+from pyilp.coverage.cache import CoverageTable
+from pyilp.export.program import Rule, write_program
+from pyilp.language.modes import Type
+from pyilp.language.refinements import Test
+from pyilp.logic.terms import Var, substitute, variables
+from pyilp.logic.writing import format_term, letter_name
+from pyilp.models.tree import Floats
+from pyilp.models.vocabulary import Vocabulary
+
+Body = tuple[Test, ...]
+"""The tests that follow the root's query."""
+
+
+@dataclass
+class RuleList:
+    key_types: tuple[Type, ...]
+    start: Body
+    """The root's query."""
+    paths: list[Body]
+    """The first rule that holds decides. The last has no tests."""
+    counts: Floats
+    """For each rule, the training examples of each class that it decides."""
+
+    @property
+    def tests(self) -> list[Test]:
+        return [test for path in self.paths for test in path]
+
+    def covers(
+        self, coverage: CoverageTable, paths: Sequence[Body], positions: Positions
+    ) -> NDArray[np.bool_]:
+        """A row per path and a column per position."""
+        root, asked = (
+            coverage.cache.root_query(self.key_types, self.start),
+            from_positions(positions, coverage.width),
+        )
+        found = np.zeros((len(paths), len(positions)), dtype=np.bool_)
+        for row, path in zip(found, paths, strict=True):
+            query, examples = root, asked
+            for test in path:
+                examples = examples and coverage.covered(query, test, examples)
+                query = coverage.cache.extend(query, test)
+            row[:] = to_mask(examples, coverage.width)[positions]
+        return found
+
+    def deciding(self, coverage: CoverageTable, positions: Positions) -> Positions:
+        """The number of the rule that decides each example."""
+        return self.covers(coverage, self.paths, positions).argmax(axis=0)
+
+    def to_text(self, vocabulary: Vocabulary, classes: Sequence[Any]) -> str:
+        target = vocabulary.target
+        head = [] if target.style == "models" else [target.head]
+        lines = []
+        for number, (path, label, support) in enumerate(self._rules(vocabulary, classes)):
+            tests = vocabulary.literals(path, for_display=True)
+            before = [*head, *(goal for goals in tests[: len(self.start)] for goal in goals)]
+            goals = [goal for goals in tests[len(self.start) :] for goal in goals]
+            names = {old: Var(letter_name(n)) for n, old in enumerate(variables(*before, *goals))}
+            texts = [format_term(substitute(goal, names.__getitem__)) for goal in (*before, *goals)]
+            if before and not number:
+                lines.append(",".join(texts[: len(before)]))
+            condition = f"if {', '.join(texts[len(before) :])} then" if goals else ""
+            opening = "else" if number else "" if goals else "always"
+            lines.append(" ".join(filter(None, [opening, condition, f"[{label}] {support}"])))
+        return "\n".join(lines)
+
+    def to_prolog(self, vocabulary: Vocabulary, classes: Sequence[Any], name: str) -> str:
+        rules = self._rules(vocabulary, classes)
+        return write_program(
+            vocabulary,
+            name,
+            "An ordered list of rules. The first one that holds gives the class.",
+            [*self.start, *self.tests],
+            lambda writer: writer.decision_list(name, rules),
+            len(self.start),
+        )
+
+    def _rules(self, vocabulary: Vocabulary, classes: Sequence[Any]) -> list[Rule]:
+        return [
+            Rule(
+                (*self.start, *path),
+                vocabulary.target.class_text(classes[int(counts.argmax())]),
+                f"{round(counts.max(), 2):.10g} of {round(counts.sum(), 2):.10g} training examples",
+            )
+            for path, counts in zip(self.paths, self.counts, strict=True)
+        ]

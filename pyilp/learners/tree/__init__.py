@@ -1,0 +1,1 @@
+"""Tilde: top-down induction of first-order decision trees."""

@@ -1,0 +1,31 @@
+"""Fitting a tree without scikit-learn, which takes a second to import."""
+
+from collections.abc import Callable
+
+from numpy.typing import ArrayLike
+
+from pyilp.coverage.cache import coverage_of
+from pyilp.dataset import Examples
+from pyilp.export.tree_model import TreeModel
+from pyilp.language.settings import Settings
+from pyilp.learners.inputs import count_cores, encode_labels, scaled_weights
+from pyilp.learners.tree.builder import Grower
+from pyilp.learners.tree.splitter import make_sample
+from pyilp.models.vocabulary import vocabulary_of
+
+
+def fit_tree(
+    X: Examples,
+    y: ArrayLike,
+    settings: Settings,
+    sample_weight: ArrayLike | None = None,
+    n_jobs: int | None = None,
+    advance: Callable[[int], object] | None = None,
+) -> TreeModel:
+    classes, codes = encode_labels(X, y)
+    coverage = coverage_of(X.dataset)
+    sample = make_sample(
+        coverage.width, X.indices, codes, len(classes), scaled_weights(sample_weight, len(X))
+    )
+    tree = Grower(settings, count_cores(n_jobs), advance).grow(coverage, sample)
+    return TreeModel(tree, vocabulary_of(X.dataset), classes)

@@ -1,0 +1,159 @@
+"""Training examples with their classes, in the form that counts fastest."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.coverage.bitsets import Positions, from_mask, to_mask, to_matrix, to_positions
+from pyilp.coverage.candidates import Split
+from pyilp.learners.tree.criterion import TOLERANCE, first_best, gains, xlogx_table
+from pyilp.models.tree import Counts, Floats
+
+Choice = tuple[float, Split | None, list[Split]]
+"""The best score, its split if any has a gain, and the splits that leave enough examples on both sides."""
+
+
+class Sample(Protocol):
+    """Classes for the examples of one coverage table. Methods take a bitset of those to look at."""
+
+    examples: int
+
+    def counts(self, examples: int) -> Counts: ...
+
+    def choose(
+        self, splits: list[Split], examples: int, counts: Counts, least: float, ratio: bool
+    ) -> Choice: ...
+
+    def weights(self, positions: Positions) -> Floats:
+        """A row per class and a column per position."""
+
+    def narrowed(self, positions: Positions) -> "Sample":
+        """The sample for the coverage table of these positions."""
+
+
+def make_sample(
+    width: int, positions: Positions, codes: NDArray[np.intp], n_classes: int, weights: Floats | None = None
+) -> Sample:
+    """`codes` are the classes' numbers. An example that occurs twice weighs twice."""
+    if weights is None:
+        members = np.zeros((n_classes, width), dtype=np.bool_)
+        members[codes, positions] = True
+        sample = PlainSample(members)
+        if sample.examples.bit_count() == len(positions):
+            return sample
+    matrix = np.zeros((n_classes, width))
+    np.add.at(matrix, (codes, positions), 1.0 if weights is None else weights)
+    return WeightedSample(matrix)
+
+
+class PlainSample:
+    """Every example counts once, so counting is a popcount."""
+
+    def __init__(self, members: NDArray[np.bool_]):
+        self._members = members
+        self.classes = [int.from_bytes(row.tobytes(), "little") for row in np.packbits(members, 1, "little")]
+        self.examples = 0
+        for bits in self.classes:
+            self.examples |= bits
+        self._table = xlogx_table(members.shape[1])
+
+    def counts(self, examples: int) -> Counts:
+        return tuple([(examples & bits).bit_count() for bits in self.classes])
+
+    def choose(self, splits: list[Split], examples: int, counts: Counts, least: float, ratio: bool) -> Choice:
+        present = [
+            (bits & examples, int(count)) for bits, count in zip(self.classes, counts, strict=True) if count
+        ]
+        if len(present) == 2:
+            return self._choose_of_two(splits, examples, *present[0], present[1][1], least, ratio)
+        table, total = self._table, int(sum(counts))
+        purity = sum([table[count] for _, count in present])
+        best, best_score, live = None, 0.0, []
+        for split in splits:
+            size = (split[0] & examples).bit_count()
+            if least <= size <= total - least:
+                live.append(split)
+                information = table[total] - table[size] - table[total - size]
+                gain = information - purity
+                for bits, count in present:
+                    yes = (split[0] & bits).bit_count()
+                    gain += table[yes] + table[count - yes]
+                score = gain / (information if ratio else total)
+                if score > best_score + TOLERANCE:
+                    best, best_score = split, score
+        return best_score, best, live
+
+    def _choose_of_two(
+        self,
+        splits: list[Split],
+        examples: int,
+        first: int,
+        n_first: int,
+        n_second: int,
+        least: float,
+        ratio: bool,
+    ) -> Choice:
+        """`choose` with the loop over classes written out. Most of a fit from the cache is spent here."""
+        table, total = self._table, n_first + n_second
+        whole, purity, most = table[total], table[n_first] + table[n_second], total - least
+        best, best_score, bar, live = None, 0.0, TOLERANCE, []
+        for split in splits:
+            cover = split[0]
+            size = (cover & examples).bit_count()
+            if least <= size <= most:
+                live.append(split)
+                a = (cover & first).bit_count()
+                b = size - a
+                information = whole - table[size] - table[total - size]
+                gain = information - purity + table[a] + table[n_first - a] + table[b] + table[n_second - b]
+                score = gain / (information if ratio else total)
+                if score > bar:
+                    best, best_score, bar = split, score, score + TOLERANCE
+        return best_score, best, live
+
+    def weights(self, positions: Positions) -> Floats:
+        return self._members[:, positions].astype(np.float64)
+
+    def narrowed(self, positions: Positions) -> Sample:
+        return PlainSample(self._members[:, positions])
+
+
+class WeightedSample:
+    def __init__(self, matrix: Floats):
+        self._matrix = matrix
+        self.examples = from_mask(matrix.sum(axis=0) > 0)
+
+    def counts(self, examples: int) -> Counts:
+        return tuple(self._matrix[:, to_mask(examples, self._matrix.shape[1])].sum(axis=1).tolist())
+
+    def choose(self, splits: list[Split], examples: int, counts: Counts, least: float, ratio: bool) -> Choice:
+        if not splits:
+            return 0.0, None, splits
+        positions, total = to_positions(examples), sum(counts)
+        yes = self._weigh([cover & examples for cover, _ in splits], positions)
+        sizes = yes.sum(axis=0)
+        enough = ((sizes >= least - 1e-9) & (total - sizes >= least - 1e-9)).nonzero()[0]
+        live = [splits[number] for number in enough.tolist()]
+        if not live:
+            return 0.0, None, live
+        gain, information = gains(yes[:, enough], np.array(counts))
+        scores = gain / (information if ratio else total)
+        best = first_best(scores)
+        return (float(scores[best]), live[best], live) if scores[best] > TOLERANCE else (0.0, None, live)
+
+    def _weigh(self, covers: Sequence[int], positions: Positions) -> Floats:
+        weights, width = self._matrix[:, positions], int(positions[-1]) + 1
+        step = max(1, 2**22 // width)
+        parts = [
+            weights @ to_matrix(covers[i : i + step], width)[:, positions].T
+            for i in range(0, len(covers), step)
+        ]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
+
+    def weights(self, positions: Positions) -> Floats:
+        return self._matrix[:, positions]
+
+    def narrowed(self, positions: Positions) -> Sample:
+        return WeightedSample(self._matrix[:, positions])

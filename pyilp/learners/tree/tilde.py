@@ -1,0 +1,154 @@
+"""Tilde as a scikit-learn estimator."""
+
+from typing import Any, Self
+
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from pyilp.coverage.bitsets import Positions, from_positions
+from pyilp.coverage.cache import coverage_of
+from pyilp.dataset import Examples, check_examples
+from pyilp.errors import InputError
+from pyilp.export.tree_model import TreeModel
+from pyilp.language.modes import BadDeclaration
+from pyilp.language.settings import Settings
+from pyilp.learners.inputs import count_cores, encode_labels, scaled_weights
+from pyilp.learners.tree.builder import Grower
+from pyilp.learners.tree.fitting import fit_tree
+from pyilp.learners.tree.splitter import PlainSample, make_sample
+from pyilp.models.tree import Floats
+
+_SETTINGS = ("heuristic", "minimal_cases", "max_depth", "confidence_level", "prune", "accuracy")
+
+
+class TildeClassifier(ClassifierMixin, BaseEstimator):
+    """A first-order decision tree, as ACE's Tilde grows and prunes it.
+
+    A parameter left at None takes the data's own setting, or else ACE's default. Where pyilp derived
+    the modes, as for tables, and nothing at all is set, `prune` is "mdl".
+
+    Parameters
+    ----------
+    heuristic : "gainratio" or "gain". The default is the former, and the latter with `prune="mdl"`.
+    minimal_cases : the examples that each branch of a test needs (2).
+    max_depth : the most tests on a path (no limit).
+    confidence_level : of C4.5's pruning (0.25). Lower prunes more.
+    prune : True for C4.5's pruning, False for none, or "mdl" to keep the tests that shorten the description
+        of the labels.
+    accuracy : a node becomes a leaf once its majority class has this share (1.0).
+    n_jobs : cores for the coverage of large nodes. The tree is the same.
+
+    Attributes
+    ----------
+    classes_ : the sorted classes.
+    n_nodes_ : the number of inner nodes.
+    error_estimate_ : the sum of the leaves' C4.5 error estimates.
+    """
+
+    def __init__(
+        self,
+        *,
+        heuristic: str | None = None,
+        minimal_cases: float | None = None,
+        max_depth: int | None = None,
+        confidence_level: float | None = None,
+        prune: bool | str | None = None,
+        accuracy: float | None = None,
+        n_jobs: int | None = None,
+    ):
+        self.heuristic = heuristic
+        self.minimal_cases = minimal_cases
+        self.max_depth = max_depth
+        self.confidence_level = confidence_level
+        self.prune = prune
+        self.accuracy = accuracy
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """A weight counts as that many examples. Weights that average below 1 are first scaled up to it."""
+        self.model_ = fit_tree(X, y, self._settings(X), sample_weight, self.n_jobs)
+        self.classes_ = self.model_.classes
+        self.n_nodes_ = self.model_.tree.n_nodes
+        self.error_estimate_ = self.model_.tree.error_estimate
+        return self
+
+    def predict(self, X: Examples) -> NDArray[Any]:
+        return self._model().predict(X)
+
+    def predict_proba(self, X: Examples) -> Floats:
+        """The classes' shares among the training examples of each example's leaf, smoothed if `prune` is "mdl"."""
+        return self._model().predict_proba(X)
+
+    def to_text(self) -> str:
+        """The tree in ACE's notation."""
+        return self._model().to_text()
+
+    def to_graphviz(self) -> str:
+        """The tree in the DOT language."""
+        return self._model().to_graphviz()
+
+    def to_prolog(self, name: str = "predicted", style: str = "steadfast") -> str:
+        """A program that defines `name(Key..., Class)`. `style="ace"` gives ACE's form instead, for comparison."""
+        return self._model().to_prolog(name, style)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        """Jupyter shows a fitted tree as a picture."""
+        if "model_" not in vars(self):
+            return super()._repr_mimebundle_(**options)
+        from pyilp.export.picture import tree_svg
+
+        svg = tree_svg(self.model_)
+        html = f'<div style="overflow:auto;background:#fff">{svg}</div>'
+        return {"text/plain": self.to_text(), "text/html": html, "image/svg+xml": svg}
+
+    def _model(self) -> TreeModel:
+        if "model_" not in vars(self):
+            check_is_fitted(self)
+        return self.model_
+
+    def _settings(self, X: Examples) -> Settings:
+        check_examples(X)
+        chosen = {name: value for name in _SETTINGS if (value := getattr(self, name)) is not None}
+        if chosen.get("heuristic") == "gain_ratio":
+            chosen["heuristic"] = "gainratio"
+        try:
+            return X.dataset.settings.with_choices(**chosen)
+        except BadDeclaration as error:
+            raise InputError(f"{error}.") from None
+
+    def __refitter__(self, X: Examples, y: ArrayLike) -> "_Refitter":
+        """For a filter's inner loop: fits on parts of X without cloning or checking anything again."""
+        return _Refitter(X, y, Grower(self._settings(X), count_cores(self.n_jobs)))
+
+
+class _Refitter:
+    def __init__(self, X: Examples, y: ArrayLike, grower: Grower):
+        self._classes, self._codes = encode_labels(X, y)
+        self._indices, self._grower = X.indices, grower
+        self._data = X.dataset
+        self._coverage = coverage_of(X.dataset)
+        self._sample = make_sample(self._coverage.width, X.indices, self._codes, len(self._classes))
+        self.n_nodes = 0
+
+    def __call__(
+        self, train: Positions, test: Positions, sample_weight: ArrayLike | None = None
+    ) -> NDArray[Any]:
+        coverage, positions = self._coverage, self._indices[train]
+        sample, examples = self._sample, from_positions(positions, coverage.width)
+        if (
+            sample_weight is not None
+            or not isinstance(sample, PlainSample)
+            or examples.bit_count() < len(train)
+        ):
+            weights = scaled_weights(sample_weight, len(train))
+            sample = make_sample(coverage.width, positions, self._codes[train], len(self._classes), weights)
+            examples = sample.examples
+        tree = self._grower.grow(coverage, sample, examples)
+        self.n_nodes, self._last = tree.n_nodes, (tree, self._indices[test])
+        return self._classes[tree.predict(coverage, self._indices[test])]
+
+    def probabilities(self) -> Floats:
+        """For the last call's test examples, with a column per class of all of y."""
+        tree, positions = self._last
+        return tree.probabilities(self._coverage, positions)

@@ -1,0 +1,1 @@
+"""Prolog terms: parsing, writing and taking goals apart. Pure Python."""

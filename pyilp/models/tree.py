@@ -1,0 +1,110 @@
+"""A first-order decision tree. It holds no data, so it can be pickled and used on any data set."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.coverage.bitsets import Positions, from_positions, to_mask
+from pyilp.coverage.cache import CoverageTable
+from pyilp.language.modes import Type
+from pyilp.language.refinements import Test
+
+Floats = NDArray[np.float64]
+Counts = tuple[float, ...]
+"""The weight of each class."""
+
+
+class Visit(NamedTuple):
+    node: int
+    path: tuple[Test, ...]
+    """The tests above the node that were answered yes, after those of the root's query."""
+    answers: tuple[bool, ...]
+    """Every answer on the way to the node."""
+
+
+@dataclass
+class Tree:
+    """Nodes are numbered depth first, so a node's yes-branch is the next one."""
+
+    key_types: tuple[Type, ...]
+    start: tuple[Test, ...]
+    """The root's query."""
+    tests: list[Test | None]
+    """None at a leaf."""
+    no_branch: list[int]
+    counts: list[Counts]
+    """The training examples of each class that reach the node."""
+    error_estimate: float
+    smoothed: bool = False
+    """Each node's probabilities count one more example, shared out as its parent's are."""
+
+    @property
+    def n_nodes(self) -> int:
+        """Inner nodes, as ACE counts them."""
+        return len(self.tests) // 2
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Each node's class probabilities."""
+        counts = np.array(self.counts, dtype=np.float64)
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        for node, test in enumerate(self.tests if self.smoothed else ()):
+            for child in () if test is None else (node + 1, self.no_branch[node]):
+                shares[child] = (counts[child] + shares[node]) / (counts[child].sum() + 1)
+        return shares
+
+    def majority(self, node: int) -> int:
+        if self.smoothed:
+            return int(self.shares[node].argmax())
+        counts = self.counts[node]
+        return counts.index(max(counts))
+
+    def walk(self) -> Iterator[Visit]:
+        waiting = [Visit(0, self.start, ())]
+        while waiting:
+            yield (visit := waiting.pop())
+            node, path, answers = visit
+            if (test := self.tests[node]) is not None:
+                waiting.append(Visit(self.no_branch[node], path, (*answers, False)))
+                waiting.append(Visit(node + 1, (*path, test), (*answers, True)))
+
+    def sort_down(self, coverage: CoverageTable, examples: int) -> Iterator[tuple[int, int]]:
+        """Each leaf that any of `examples` reaches, with those examples."""
+        waiting = [(0, coverage.cache.root_query(self.key_types, self.start), examples)] if examples else []
+        while waiting:
+            node, query, examples = waiting.pop()
+            test = self.tests[node]
+            if test is None:
+                yield node, examples
+                continue
+            yes = coverage.covered(query, test, examples)
+            if yes != examples:
+                waiting.append((self.no_branch[node], query, examples ^ yes))
+            if yes:
+                waiting.append((node + 1, coverage.cache.extend(query, test), yes))
+
+    def leaves(self, coverage: CoverageTable, positions: Positions) -> Positions:
+        """The leaf that each example reaches."""
+        reached = np.zeros(coverage.width, dtype=np.intp)
+        for leaf, examples in self.sort_down(coverage, from_positions(positions, coverage.width)):
+            reached[to_mask(examples, coverage.width)] = leaf
+        return reached[positions]
+
+    def probabilities(self, coverage: CoverageTable, positions: Positions) -> Floats:
+        return self.shares[self.leaves(coverage, positions)]
+
+    def predict(self, coverage: CoverageTable, positions: Positions) -> Positions:
+        """The number of each example's class."""
+        by_class: dict[int, int] = {}
+        for leaf, examples in self.sort_down(coverage, from_positions(positions, coverage.width)):
+            code = self.majority(leaf)
+            by_class[code] = by_class.get(code, 0) | examples
+        codes = np.zeros(coverage.width, dtype=np.intp)
+        for code, examples in by_class.items():
+            if code:
+                codes[to_mask(examples, coverage.width)] = code
+        return codes[positions]

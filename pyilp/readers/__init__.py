@@ -1,0 +1,1 @@
+"""Each format's reader and its cleaned-copy writer. `formats.py` lists them."""

@@ -1,0 +1,82 @@
+"""Turns keys and classes, as Prolog terms, into example ids and a label array."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.errors import InputError, located, warn
+from pyilp.logic.parsing import unquote
+from pyilp.logic.terms import Term, Verbatim
+from pyilp.logic.writing import display, format_term
+from pyilp.target import key_text
+
+MAX_CLASSES = 1000
+
+Key = tuple[Term, ...]
+Row = tuple[Key, Term | None]
+"""An example's key and its class, if it has one."""
+
+
+@dataclass(frozen=True)
+class Labelling:
+    keys: NDArray[np.object_]
+    ids: NDArray[np.object_]
+    labelled: NDArray[np.intp]
+    labels: NDArray[Any]
+    class_texts: dict[Any, str]
+
+
+def make_labelling(rows: Sequence[Row], declared: Sequence[Term], place: str) -> Labelling:
+    """`declared` gives the order of the classes, as far as it goes."""
+    keys = [key_text(key) for key, _ in rows]
+    ids = [",".join(map(label_name, key)) for key, _ in rows]
+    if len(set(ids)) < len(set(keys)):
+        # Such as 1 and '1': only their Prolog spelling tells them apart.
+        ids = [",".join(map(format_term, key)) for key, _ in rows]
+    labelled = [position for position, (_, label) in enumerate(rows) if label is not None]
+    terms = [label for _, label in rows if label is not None]
+    distinct = list(dict.fromkeys(terms))
+    _check_classes(distinct, len(terms), place)
+    numeric = bool(distinct) and all(isinstance(term, int) and abs(term) < 2**63 for term in distinct)
+    values = {
+        term: term if numeric else label_name(term)
+        for term in [*(t for t in declared if t in distinct), *distinct]
+    }
+    return Labelling(
+        keys=np.array(keys, dtype=object),
+        ids=np.array(ids, dtype=object),
+        labelled=np.array(labelled, dtype=np.intp),
+        labels=np.array([values[term] for term in terms], dtype=None if numeric else str),
+        class_texts={value: format_term(term) for term, value in values.items()},
+    )
+
+
+def label_name(term: Term) -> str:
+    return unquote(term.text) if isinstance(term, Verbatim) and term.text[0] == '"' else display(term)
+
+
+def _check_classes(classes: Sequence[Term], n_examples: int, place: str) -> None:
+    fractions = sum(isinstance(term, float) for term in classes)
+    if len(classes) > MAX_CLASSES or (fractions > 20 and len(classes) > n_examples / 4):
+        raise InputError(
+            f"the {n_examples:,} labels have {len(classes):,} different values, so they look like measurements or "
+            f"names. pyilp predicts classes, {MAX_CLASSES:,} at most: check the target, or group its values.",
+            place,
+        )
+    folded = Counter(" ".join(label_name(term).split()).casefold() for term in classes)
+    for spelling, count in folded.items():
+        if count > 1:
+            alike = [term for term in classes if " ".join(label_name(term).split()).casefold() == spelling]
+            names = " and ".join(map(format_term, alike))
+            if len({label_name(term) for term in alike}) < count:
+                raise InputError(f"the labels {names} differ only in their quotes. Spell them alike.", place)
+            warn(
+                located(
+                    f"the labels {names} differ only in case or spaces, and count as different classes.",
+                    place,
+                )
+            )

@@ -1,0 +1,1 @@
+"""Tasks in Prolog files, in the dialects of ACE, Aleph and Popper, or without declarations."""

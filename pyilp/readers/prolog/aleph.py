@@ -1,0 +1,136 @@
+"""Reads Aleph's declarations as ACE's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pyilp.language.bias import Declaration
+from pyilp.logic.goals import plain_goals
+from pyilp.logic.terms import Indicator, Struct, Term, Var, arguments, indicator
+from pyilp.logic.writing import display, format_indicator, format_term
+from pyilp.readers.prolog.signed import Instance, commonest_predicate, signed_examples, take_instances
+from pyilp.readers.reading import Found, Reading
+
+MODES: tuple[Indicator, ...] = (("modeh", 2), ("modeb", 2), ("mode", 2), ("determination", 2))
+
+# These steer Aleph's own search, start it, or are for YAP, on which Aleph first ran.
+_COMMANDS = (
+    "aleph/0 aleph_read_all/0 aleph_set/2 commutative/1 induce/0 induce/1 induce_cover/0 induce_max/0 "
+    "induce_tree/0 lazy_evaluate/1 noset/1 positive_only/1 read_all/1 set/2 symmetric/1 write_rules/0 "
+    "write_rules/1 source/0 no_source/0 no_style_check/1 yap_flag/2"
+)
+DIRECTIVES = MODES + tuple((name, int(arity)) for name, arity in (c.split("/") for c in _COMMANDS.split()))
+
+_SIGNS = {"+": "+", "-": "+-", "#": "#"}
+"""ACE's for each of Aleph's. An output of Aleph's may also be a variable that the clause has already."""
+
+
+def is_aleph(declarations: Sequence[Declaration]) -> bool:
+    return any(indicator(declaration.term) in MODES[:3] for declaration in declarations)
+
+
+def read_aleph(reading: Reading, declarations: Sequence[Declaration]) -> tuple[list[Declaration], Found]:
+    instances, wrappers = take_instances(reading)
+    head = _head(declarations, instances)
+    if not instances and reading.like is None:
+        raise head.error(
+            "found no examples. Put them in .f and .n files of the same name, name those with --with, "
+            "or put them between :- begin_in_pos and :- end_in_pos"
+        )
+    pattern = arguments(head.term)[1]
+    settings = {display(arguments(d.term)[0]): d for d in _named(declarations, "set", "aleph_set")}
+    position = _class_position(pattern, instances, settings.pop("dependent", None))
+    if position is not None:
+        reading.notes.append(f"The class is argument {position + 1} of the positive examples.")
+    if settings:
+        reading.notes.append(f"Not used, since they steer Aleph's own search: {', '.join(settings)}.")
+    types = [format_term(arguments(a)[0]) if _sign(a) else None for a in arguments(pattern)]
+    found = signed_examples(instances, wrappers, indicator(pattern), types, position)
+
+    modes: dict[Term, Declaration] = {}
+    for declaration in _body_modes(declarations, indicator(pattern), reading.notes):
+        modes.setdefault(_as_ace(arguments(declaration.term)[1]), declaration)
+    for index, argument in enumerate(arguments(pattern)):
+        if _sign(argument) == "#" and index != position:
+            modes.setdefault(Struct("=", (Struct("+", arguments(argument)), "#")), head)
+    return [replace(place, term=Struct("warmode", (mode,))) for mode, place in modes.items()], found
+
+
+def _named(declarations: Sequence[Declaration], *names: str) -> list[Declaration]:
+    return [d for d in declarations if indicator(d.term) in [(name, 2) for name in names]]
+
+
+def _head(declarations: Sequence[Declaration], instances: Sequence[Instance]) -> Declaration:
+    heads = _named(declarations, "modeh", "mode")
+    if not heads:
+        raise _named(declarations, "modeb")[0].error(
+            "there are body modes but no modeh. Add one, as in :- modeh(1, p(+type))"
+        )
+    wanted = commonest_predicate(instances) if instances else None
+    fitting = [d for d in heads if indicator(arguments(d.term)[1]) == wanted]
+    head = (fitting or _named(heads, "modeh") or heads)[0]
+    if not arguments(arguments(head.term)[1]):
+        raise head.error("the head mode needs an argument that names the example, as in p(+type)")
+    return head
+
+
+def _class_position(
+    pattern: Term, instances: Sequence[Instance], dependent: Declaration | None
+) -> int | None:
+    """The head's argument that holds a class, if the examples are not simply positive or negative."""
+    args = arguments(pattern)
+    if dependent and (number := arguments(dependent.term)[1]):
+        if not isinstance(number, int) or not 0 < number <= len(args) or len(args) < 2:
+            raise dependent.error("dependent must be the position of the class in the head, beside its key")
+        return number - 1
+    open_positions = [position for position, argument in enumerate(args) if _sign(argument) != "+"]
+    if len(open_positions) != 1 or len(args) < 2:
+        return None
+    position = open_positions[0]
+    examples = {(i.sign, arguments(i.term)) for i in instances if indicator(i.term) == indicator(pattern)}
+    positive = [given for sign, given in examples if sign == "pos"]
+    keys = {given[:position] + given[position + 1 :] for _, given in examples}
+    labelled = {given[:position] + given[position + 1 :] for given in positive}
+    if not instances or len(positive) == len(examples):
+        return position if instances or _sign(args[position]) != "-" else None
+    # With negative examples too: only if the positive ones give nearly every key a single constant.
+    is_function = len(labelled) >= 0.9 * max(len(keys), len(positive))
+    return position if is_function and _sign(args[position]) != "-" else None
+
+
+def _body_modes(
+    declarations: Sequence[Declaration], target: Indicator, notes: list[str]
+) -> list[Declaration]:
+    determinations = [arguments(d.term) for d in _named(declarations, "determination")]
+    allowed = [body for head, body in determinations if _names(head, target)]
+    kept, undetermined = [], []
+    for declaration in _named(declarations, "modeb", "mode"):
+        goal = arguments(declaration.term)[1]
+        calls = {indicator(goal), *map(indicator, plain_goals(goal))}
+        if target in calls:
+            if indicator(declaration.term)[0] == "modeb":
+                declaration.warn("a tree is not recursive, so this mode on the target is left out")
+        elif allowed and not any(_names(named, call) for named in allowed for call in calls):
+            undetermined.append(format_indicator(indicator(goal)))
+        else:
+            kept.append(declaration)
+    if undetermined:
+        notes.append(f"Not used, for lack of a determination: {', '.join(dict.fromkeys(undetermined))}.")
+    return kept
+
+
+def _names(term: Term, predicate: Indicator) -> bool:
+    """Does `name/arity`, in which a variable matches anything, stand for this predicate?"""
+    if indicator(term) != ("/", 2):
+        return isinstance(term, Var)
+    return all(isinstance(a, Var) or a == b for a, b in zip(arguments(term), predicate, strict=True))
+
+
+def _sign(term: Term) -> str | None:
+    name, arity = indicator(term)
+    return name if arity == 1 and name in _SIGNS else None
+
+
+def _as_ace(term: Term) -> Term:
+    if sign := _sign(term):
+        return "#" if sign == "#" else Struct(_SIGNS[sign], arguments(term))
+    return Struct(term.name, tuple(map(_as_ace, term.args))) if isinstance(term, Struct) else term

@@ -1,0 +1,145 @@
+"""A cleaned copy of a task in Prolog files: one file, a set with a common stem, or a folder."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pyilp.dataset import Dataset
+from pyilp.errors import InputError
+from pyilp.files import StrPath, atomic_output, check_outputs
+from pyilp.readers.copies import check_file, check_new_folder, copy_folder
+from pyilp.readers.formats import find_layout, role_of
+from pyilp.readers.loading import load
+from pyilp.readers.prolog.label_edits import edit_labels
+from pyilp.readers.prolog.source_file import SourceFile
+
+
+def write_cleaned(
+    path: Path, data: Dataset, changes: Mapping[int, Any], output: StrPath, reading: dict[str, Any]
+) -> list[str]:
+    """Write the copy of `data`, which is `load(path, **reading)`, and say what was done."""
+    layout = find_layout(path)
+    roles = {_absolute(file): role for file, role in layout.sources}
+    sources = [
+        SourceFile(file, data.encoding) for file in dict.fromkeys([*map(_absolute, data.files), *roles])
+    ]
+    asp = layout.popper_bias and _absolute(layout.popper_bias)
+    extras = {file: role_of(file) for file in map(_absolute, reading["extra_files"]) if file not in roles}
+    editable = {s: (roles | extras).get(s.path, "mixed") for s in sources if s.path != asp}
+    remarks = edit_labels(data, changes, editable)
+
+    copied = [s for s in sources if s.changed or s.path not in extras]
+    copy = _Copy(_absolute(layout.path), copied, _labels_after(data, changes), reading)
+    check_outputs([output], [path, *data.files])
+    target = Path(output)
+    named = [source for source in copied if source.path in roles and source.path.stem == copy.main.stem]
+    if not path.is_dir() and (
+        len(copied) == len(named) == 1 or (target.suffix and target.suffix in [s.path.suffix for s in named])
+    ):
+        written = copy.write_files(target, named, data.files)
+    else:
+        written = copy.write_folder(target, path)
+    edited = [source.path.name for source in copied if source.changed]
+    if data.target.style != "models" and None in changes.values():
+        remarks.append(
+            "A dropped example loses its label. Its facts stay, since other examples may use them."
+        )
+    return [*remarks, *([f"Edited: {', '.join(edited)}."] if len(copied) > 1 and edited else []), written]
+
+
+def _absolute(path: StrPath) -> Path:
+    """Links stay as they are, since files ask for each other by these names."""
+    return Path(os.path.normpath(Path(path).absolute()))
+
+
+def _labels_after(data: Dataset, changes: Mapping[int, Any]) -> set[tuple[str, str]]:
+    """Each example's key and label, as Prolog text."""
+    positions = data.labelled.tolist()
+    labels = {**dict(zip(positions, data.labels.tolist(), strict=True)), **changes}
+    return {(data.keys[i], data.target.class_text(label)) for i, label in labels.items() if label is not None}
+
+
+@dataclass
+class _Copy:
+    main: Path
+    """The input that stands for the task."""
+    sources: list[SourceFile]
+    expected: set[tuple[str, str]]
+    reading: dict[str, Any]
+
+    def write_folder(self, output: Path, given: Path) -> str:
+        check_new_folder(output, given)
+        with atomic_output(output) as scratch:
+            places = self._places(scratch)
+            if given.is_dir():
+                copy_folder(given, places[self.main] if self.main.is_dir() else places[self.main].parent)
+            self._stage(places)
+        return f"Wrote the folder {output}. Load it as {self._places(output)[self.main]}."
+
+    def write_files(self, output: Path, named: list[SourceFile], inputs: list[Path]) -> str:
+        """The `named` files take the output's stem. The files that they load keep their names."""
+        check_file(output)
+        renamed = {s.path: output if len(named) == 1 else output.with_suffix(s.path.suffix) for s in named}
+        check_outputs(renamed.values(), inputs)
+        for file in renamed.values():
+            check_file(file)
+            if file.exists() and not output.exists():
+                raise InputError(f"the copy would replace {file}. Choose another name.", output)
+        targets = dict(renamed)
+        for source in (source for source in self.sources if source not in named):
+            beside = output.parent / os.path.relpath(source.path, self.main.parent)
+            if beside in renamed.values() or not (
+                beside.is_file() and beside.read_bytes() == source.content()
+            ):
+                if (
+                    beside.exists()
+                    or beside in renamed.values()
+                    or not source.path.is_relative_to(self.main.parent)
+                ):
+                    raise InputError(
+                        f"the copy needs its own {source.path.name}, which cannot be put beside it. "
+                        "Name a new folder as the output.",
+                        output,
+                    )
+                targets[source.path] = beside
+        last = next(file for file, target in renamed.items() if target == output)
+        with atomic_output(output) as scratch:
+            places = self._places(scratch.with_name(f"{scratch.name}.files"))
+            self._stage(places)
+            for file, target in targets.items():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                places[file].replace(scratch if file == last else target)
+        return f"Wrote {', '.join(map(str, targets.values()))}."
+
+    def _places(self, folder: Path) -> dict[Path, Path]:
+        """Where each input goes in a folder, so that the files still find each other."""
+        root = os.path.commonpath([source.path.parent for source in self.sources])
+        return {
+            file: folder / file.relative_to(root) for file in (self.main, *(s.path for s in self.sources))
+        }
+
+    def _stage(self, places: dict[Path, Path]) -> None:
+        """Write the files, and load them: labels can come about in more ways than any editor foresees."""
+        for source in self.sources:
+            places[source.path].parent.mkdir(parents=True, exist_ok=True)
+            places[source.path].write_bytes(source.content())
+        extras = [places.get(_absolute(file), file) for file in self.reading["extra_files"]]
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                copy = load(places[self.main], **{**self.reading, "extra_files": extras})
+            except InputError as error:
+                raise InputError(
+                    f"the copy would not load, so none was written: {error}", self.main
+                ) from None
+        with copy:
+            wrong = sorted(_labels_after(copy, {}) ^ self.expected)
+        if wrong:
+            raise InputError(
+                f"the example {wrong[0][0]} would have the wrong label in the copy, so none was written. pyilp "
+                "can edit label facts and rules, but not labels that a directive makes, that follow from other "
+                "examples' labels, or that are loaded by an absolute path. Edit those by hand.",
+                self.main,
+            )

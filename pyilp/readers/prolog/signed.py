@@ -1,0 +1,77 @@
+"""Examples that come as positive and negative instances of one predicate, as in Aleph and Popper."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyilp.errors import InputError
+from pyilp.language.modes import Type
+from pyilp.logic.terms import Indicator, Struct, Term, arguments, indicator, variables
+from pyilp.logic.writing import format_term
+from pyilp.readers.labels import Row
+from pyilp.readers.reading import Found, Reading
+from pyilp.target import CLASS, Target, key_variables
+
+SIGNS = ("pos", "neg")
+
+
+class Instance(NamedTuple):
+    sign: str
+    term: Term
+    file: str
+    line: int
+
+
+def take_instances(reading: Reading) -> tuple[list[Instance], tuple[Indicator, ...]]:
+    """The instances in example files and sections, or else in `pos/1` and `neg/1`, which are then named too."""
+    noted = reading.store.take_notes("example(_,_,_,_)")
+    if noted:
+        return [Instance(str(sign), term, str(file), int(str(line))) for sign, term, file, line in noted], ()
+    own = [predicate.indicator for predicate in reading.store.predicates()]
+    wrappers = tuple((sign, 1) for sign in SIGNS if (sign, 1) in own)
+    return [
+        Instance(sign, term, reading.place, 0)
+        for sign, _ in wrappers
+        for term in reading.store.solutions("X", f"{sign}(X)")
+    ], wrappers
+
+
+def commonest_predicate(instances: Sequence[Instance]) -> Indicator:
+    """That of most instances. Where they are bare keys, as in `pos(m1)`, it has no name."""
+    kinds = Counter(indicator(i.term) if isinstance(i.term, Struct) else ("", 1) for i in instances)
+    return kinds.most_common(1)[0][0]
+
+
+def signed_examples(
+    instances: Sequence[Instance],
+    wrappers: tuple[Indicator, ...],
+    predicate: Indicator,
+    types: Sequence[Type],
+    class_position: int | None = None,
+) -> Found:
+    """With `class_position`, that argument of the positive instances is the class, and the rest are left out."""
+    name, arity = predicate
+    rows: dict[Row, None] = {}
+    for sign, term, file, line in instances:
+        if name and indicator(term) != predicate:
+            raise InputError(
+                f"the example {format_term(term)} is no {name}/{arity}. Learn one predicate at a time.",
+                file,
+                line,
+            )
+        if variables(term):
+            raise InputError(
+                "an example holds a variable. Quote a name that starts with a capital.", file, line
+            )
+        key = list(arguments(term)) if name else [term]
+        if class_position is None:
+            rows[tuple(key), sign] = None
+        elif sign == "pos":
+            label = key.pop(class_position)
+            rows[tuple(key), label] = None
+    key_types = tuple(kind for position, kind in enumerate(types) if position != class_position)
+    args: list[Term] = list(key_variables(len(key_types)))
+    if class_position is not None:
+        args.insert(class_position, CLASS)
+    target = Target("signed", Struct(name or "pos", tuple(args)), len(key_types), wrappers)
+    return Found(target, key_types, list(rows), SIGNS if class_position is None else ())

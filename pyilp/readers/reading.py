@@ -1,0 +1,38 @@
+"""What a reader of Prolog files has found so far, on its way to a Dataset."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyilp.engine.loading import Loader
+from pyilp.engine.store import Store
+from pyilp.language.modes import Mode, Type
+from pyilp.logic.terms import Indicator, Term, Var
+from pyilp.readers.labels import Row
+from pyilp.target import Target
+
+
+@dataclass
+class Reading:
+    name: str
+    place: str
+    """The path that messages about the whole task start with."""
+    loader: Loader
+    store: Store
+    """The loader's own, until models are given their keys."""
+    notes: list[str] = field(default_factory=list)
+    like: dict[str, Any] | None = None
+    """The schema of the data that a model was learned from, when this is new data for that model."""
+
+
+@dataclass
+class Found:
+    """The examples, and how they are named."""
+
+    target: Target
+    key_types: tuple[Type, ...]
+    rows: list[Row]
+    classes: tuple[Term, ...] = ()
+    label_sources: tuple[Indicator, ...] = ()
+    root: tuple[Mode, Sequence[Var]] | None = None
+    """The starting query as a mode, and its key variables."""

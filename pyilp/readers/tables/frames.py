@@ -1,0 +1,83 @@
+"""pandas DataFrames as tables."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from pyilp.errors import InputError
+from pyilp.readers.tables.options import TableOptions
+from pyilp.readers.tables.table import Column, Table, column_names, make_column
+from pyilp.readers.tables.task import Task
+from pyilp.readers.tables.translation import translate
+
+if TYPE_CHECKING:
+    from pyilp.dataset import Dataset
+
+
+def from_tables(
+    tables: pd.DataFrame | Mapping[str, pd.DataFrame],
+    target: str | None = None,
+    *,
+    like: "Dataset | None" = None,
+    **table_options: Any,
+) -> "Dataset":
+    """Make a Dataset from one DataFrame, or from linked DataFrames by table name.
+
+    `target` is `column` or `table.column`. With `like`, the tables are read as that Dataset's were, and
+    need no labels. The other keywords override what is inferred: `keys`, `links`, `ignore`,
+    `categorical`, `numeric`, `missing`, `decimal` and `date_format`.
+    """
+    from pyilp.readers.loading import dataset_from_task
+
+    if like is not None and "tables_version" not in getattr(like, "schema", ()):
+        raise InputError("`like` must be a Dataset that was read from tables.")
+    return dataset_from_task(
+        read_frames(tables, target, None if like is None else like.schema, **table_options)
+    )
+
+
+def read_frames(
+    frames: pd.DataFrame | Mapping[str, pd.DataFrame],
+    target: str | None = None,
+    schema: dict[str, Any] | None = None,
+    **table_options: Any,
+) -> Task:
+    named = frames if isinstance(frames, Mapping) else {"table": frames}
+    if not named or not all(isinstance(frame, pd.DataFrame) for frame in named.values()):
+        raise InputError("give a DataFrame, or a dict of DataFrames by table name.")
+    named = {str(name): frame for name, frame in named.items()}
+    names, options = TableOptions.of(target, table_options).choose_tables(named)
+    tables = {name: _table(name, named[name]) for name in names}
+    return translate(names[0] if len(names) == 1 else "tables", tables, options, schema)
+
+
+def _table(name: str, frame: pd.DataFrame) -> Table:
+    # An unnamed index is only a position; a named one is a column that was set aside.
+    levels = [level for level in frame.index.names if level is not None and level not in frame.columns]
+    frame = frame.reset_index(levels) if levels else frame
+    names = column_names(frame.columns, f"table {name}")
+    table = Table(name, {}, len(frame))
+    for i, column in enumerate(names):
+        try:
+            table.columns[column] = _column(column, frame.iloc[:, i])
+        except TypeError:
+            raise table.error(
+                f"column {column} holds lists or the like. Move them to a linked table."
+            ) from None
+    if len(levels) == 1 and table.columns[names[0]].is_unique:
+        table.declared_key = names[0]
+    return table
+
+
+def _column(name: str, series: pd.Series) -> Column:
+    if pd.api.types.is_timedelta64_dtype(series):
+        series = series.dt.total_seconds()
+    codes, distinct = pd.factorize(series, use_na_sentinel=False)
+    # A float32 keeps its short spelling only as a numpy scalar.
+    cells = distinct.to_numpy() if series.dtype == "float32" else distinct.tolist()
+    values = [None if absent else cell for cell, absent in zip(cells, distinct.isna(), strict=True)]
+    column = make_column(name, values, codes)
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        column.stored_as = "category"
+    return column

@@ -1,0 +1,93 @@
+"""Following links from row to row."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+import numpy as np
+import pandas as pd
+
+from pyilp.readers.tables.constants import folded
+from pyilp.readers.tables.keys import require_key
+from pyilp.readers.tables.table import Column, Link, Table, Tables, shown
+
+
+class KeyIndex:
+    """Finds a row by its key: exactly, else as a spreadsheet may have changed it (007 to 7 or 7.0)."""
+
+    def __init__(self, column: Column):
+        self.rows = {text: row for row, text in enumerate(column.texts)}
+        self._loose: dict[str, int] | None = None
+
+    def find(self, text: str) -> int:
+        row = self.rows.get(text)
+        if row is not None or not text:
+            return -1 if row is None else row
+        if self._loose is None:
+            forms = list(map(_loosely, self.rows))
+            counts = Counter(forms)
+            self._loose = {form: row for row, form in enumerate(forms) if counts[form] == 1}
+        return self._loose.get(_loosely(text), -1)
+
+
+def _loosely(text: str) -> str:
+    return folded(text).lstrip("0")
+
+
+def distances(target: str, links: list[Link]) -> dict[str, int]:
+    """How many links away from the target's table each table is, nearest first."""
+    found = {target: 0}
+    queue = [target]
+    for table in queue:
+        for link in links:
+            for here, there in ((link.table, link.parent), (link.parent, link.table)):
+                if here == table and there not in found:
+                    found[there] = found[table] + 1
+                    queue.append(there)
+    return found
+
+
+def parent_rows(link: Link, tables: Tables) -> np.ndarray:
+    """For each row of the referring table, the row that it refers to, or -1."""
+    child, parent = tables[link.table], tables[link.parent]
+    if len(link.columns) > 1:
+        return _rows_by_combination(link, child, parent)
+    require_key(parent, link.parent_columns[0])
+    index, column = KeyIndex(parent.columns[link.parent_columns[0]]), child.columns[link.columns[0]]
+    return column.per_row(list(map(index.find, column.texts)), np.int64)
+
+
+def combinations_of(table: Table, names: Iterable[str]) -> pd.MultiIndex:
+    """Each row's cells in these columns."""
+    columns = [table.columns[name] for name in names]
+    return pd.MultiIndex([column.texts for column in columns], [column.codes for column in columns])
+
+
+def _rows_by_combination(link: Link, child: Table, parent: Table) -> np.ndarray:
+    complete = np.flatnonzero(_filled(parent, link.parent_columns, [""]))
+    keys = combinations_of(parent, link.parent_columns)[complete]
+    if not keys.is_unique:
+        raise parent.error(
+            f"an earlier row has the same {'+'.join(link.parent_columns)}, so the link from {child.name} "
+            "is ambiguous. Remove the duplicate, or link over more columns with --link.",
+            int(complete[np.argmax(keys.duplicated())]),
+        )
+    return np.append(complete, -1)[keys.get_indexer(combinations_of(child, link.columns))]
+
+
+def _filled(table: Table, names: Iterable[str], missing: Collection[str]) -> np.ndarray:
+    """Which rows have a value in all these columns."""
+    columns = (table.columns[name] for name in names)
+    return np.all([c.per_row([text not in missing for text in c.texts], bool) for c in columns], axis=0)
+
+
+def warn_of_orphans(link: Link, rows: np.ndarray, tables: Tables, missing: Collection[str]) -> None:
+    table = tables[link.table]
+    orphans = np.flatnonzero((rows < 0) & _filled(table, link.columns, missing))
+    if len(orphans):
+        first = int(orphans[0])
+        cells = "+".join(shown(table.columns[name].text_in(first)) for name in link.columns)
+        table.warn(
+            f"{'+'.join(link.columns)} {cells} is not in {link.parent}. "
+            f"{len(orphans):,} of {table.n_rows:,} rows are like this, and are not linked to it.",
+            first,
+        )

@@ -1,0 +1,35 @@
+"""What was inferred about tables, in words."""
+
+from collections.abc import Iterator
+
+from pyilp.readers.tables.layout import CATEGORY, DATE, NUMBER, TIME, Attribute, TableSchema
+from pyilp.readers.tables.table import Table, Tables, listed
+
+
+def describe(layout: TableSchema, tables: Tables) -> list[str]:
+    notes = [f"target: {layout.target.table}.{layout.target.column}"]
+    for name in layout.keys:
+        notes += [*tables[name].notes, *_describe_table(tables[name], layout)]
+    for relation in layout.relations:
+        notes.append(f"link: {relation.link}, as {relation.predicate}/2")
+    return notes
+
+
+def _describe_table(table: Table, layout: TableSchema) -> Iterator[str]:
+    key = layout.keys[table.name]
+    yield f"{table.name}: {table.n_rows:,} rows, " + (f"with the key {key}" if key else "numbered from 1")
+    attributes = [attribute for attribute in layout.attributes if attribute.table == table.name]
+    accounted = {key, layout.target.column if table.name == layout.target.table else None}
+    accounted |= {name for r in layout.relations if r.link.table == table.name for name in r.link.columns}
+    for kind, heading in ((NUMBER, "numbers"), (DATE, "dates"), (TIME, "times"), (CATEGORY, "categories")):
+        if chosen := [attribute for attribute in attributes if attribute.kind == kind]:
+            accounted |= {attribute.column for attribute in chosen}
+            yield f"{table.name}: {heading}: {listed(map(_with_notation, chosen))}"
+    if rest := [name for name in table.columns if name not in accounted]:
+        yield f"{table.name}: not tested (identifiers, free text, empty or ignored): {listed(rest)}"
+
+
+def _with_notation(attribute: Attribute) -> str:
+    if attribute.notation in (None, "."):
+        return attribute.column
+    return f"{attribute.column} ({'decimal comma' if attribute.notation == ',' else attribute.notation})"

@@ -1,0 +1,103 @@
+"""SQLite files, opened read-only, with the keys and links that their schema declares."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import groupby
+from pathlib import Path
+
+from pyilp.errors import InputError
+from pyilp.readers.tables.table import Link, Table, Tables, column_names, gather_columns
+
+_MAGIC = b"SQLite format 3\0"
+_SUFFIXES = (".db", ".sqlite", ".sqlite3")
+_TABLES = """
+    SELECT name FROM sqlite_master
+    WHERE type = 'table' AND name NOT LIKE 'sqlite!_%' ESCAPE '!' AND sql NOT LIKE 'CREATE VIRTUAL%'
+    ORDER BY name
+"""
+
+
+def is_sqlite(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return path.suffix.lower() in _SUFFIXES or file.read(len(_MAGIC)) == _MAGIC
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}.", path) from None
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+@contextmanager
+def open_read_only(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+            yield database
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        raise InputError(f"cannot read this as a SQLite database: {error}.", path) from None
+
+
+def table_names(database: sqlite3.Connection) -> list[str]:
+    """Without the tables in which a full-text or spatial index keeps its data."""
+    internal = {row[1] for row in database.execute("PRAGMA table_list") if row[2] == "shadow"}
+    return [name for (name,) in database.execute(_TABLES) if name not in internal]
+
+
+def read_sqlite(database: sqlite3.Connection, names: list[str], path: Path) -> Tables:
+    tables = {name: _read_table(database, name, path) for name in names}
+    for table in tables.values():
+        table.declared_links = list(_links(database, table, tables))
+    return tables
+
+
+def stored_names(database: sqlite3.Connection, table: str) -> dict[str, str]:
+    """For each column's tidied name, the name that SQLite knows."""
+    stored = [entry[0] for entry in database.execute(f"SELECT * FROM {quoted(table)} LIMIT 0").description]
+    return dict(zip(column_names(stored, table), stored, strict=True))
+
+
+def row_identity(database: sqlite3.Connection, table: str) -> str:
+    """The SQL columns that tell a table's rows apart, and put them in the order in which they are read."""
+    try:
+        database.execute(f"SELECT _rowid_ FROM {quoted(table)} LIMIT 0")
+    except sqlite3.OperationalError:
+        return ", ".join(map(quoted, _primary_key(database, table)))
+    return "_rowid_"
+
+
+def _primary_key(database: sqlite3.Connection, table: str) -> list[str]:
+    query = "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk"
+    return [name for (name,) in database.execute(query, (table,))]
+
+
+def _read_table(database: sqlite3.Connection, name: str, path: Path) -> Table:
+    names = list(stored_names(database, name))
+    rows = database.execute(f"SELECT * FROM {quoted(name)} ORDER BY {row_identity(database, name)}")
+    columns = gather_columns(names, rows)
+    table = Table(name, {column.name: column for column in columns}, len(columns[0].codes), path)
+    key = _columns_named(table, _primary_key(database, name))
+    table.declared_key = key[0] if len(key) == 1 else None
+    return table
+
+
+def _columns_named(table: Table, names: list[str]) -> tuple[str, ...]:
+    """SQLite ignores case in names, and accepts references to columns that do not exist."""
+    known = {name.lower(): name for name in table.columns}
+    tidied = (" ".join(name.lower().split()) for name in names)
+    return tuple(known[name] for name in tidied if name in known)
+
+
+def _links(database: sqlite3.Connection, table: Table, tables: Tables) -> Iterator[Link]:
+    query = 'SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id DESC, seq'
+    parents = {name.lower(): parent for name, parent in tables.items()}
+    for _, group in groupby(database.execute(query, (table.name,)).fetchall(), key=lambda row: row[0]):
+        _, names, sources, targets = map(list, zip(*group, strict=True))
+        if parent := parents.get(names[0].lower()):
+            columns = _columns_named(table, sources)
+            referred = _columns_named(
+                parent, targets if all(targets) else _primary_key(database, parent.name)
+            )
+            if len(columns) == len(referred) == len(sources):
+                yield Link(table.name, columns, parent.name, referred)

@@ -1,1 +1,0 @@
-"""Reviewers' decisions, and cleaned copies of the input."""

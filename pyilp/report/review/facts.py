@@ -1,0 +1,191 @@
+"""The facts about an example in Prolog data: those that hold its key, and those on the things that they name."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from pyilp.dataset import EXAMPLE_PREDICATE, Dataset
+from pyilp.engine import session
+from pyilp.logic.goals import without_key
+from pyilp.logic.parsing import parse_canonical
+from pyilp.logic.terms import (
+    LIST,
+    Indicator,
+    Struct,
+    Term,
+    Var,
+    Verbatim,
+    arguments,
+    indicator,
+    substitute,
+    variables,
+)
+from pyilp.logic.writing import format_indicator, format_term
+from pyilp.report.review.reasons import Reason
+
+_DEPTH = 4
+_SAMPLED_FACTS = 500
+_LONGEST_TEXT = 400
+_ENGINE_VARIABLE = re.compile(r"\b_\w")
+
+
+class Nearby(NamedTuple):
+    things: list[tuple[Term, ...]]
+    """Each as its kind and its value."""
+    facts: tuple[Term, ...]
+    complete: bool
+
+
+def thing(kind: Term, value: Term) -> Term:
+    return Struct("-", (kind, value))
+
+
+def step(start: Term, fact: Term, onward: Sequence[Term] = ()) -> Term:
+    """`fact` is about the thing `start`, and leads to further things."""
+    return Struct("step", (start, fact, Struct(LIST, tuple(onward))))
+
+
+def nearby_facts(
+    data: Dataset, steps: Sequence[Term], depth: int, most: int, starts: Sequence[Sequence[Term]]
+) -> list[Nearby]:
+    def listed(terms: Sequence[Term]) -> str:
+        return format_term(Struct(LIST, tuple(terms)))
+
+    found = data.store.ask("nearby_facts", listed(steps), depth, most, f"[{','.join(map(listed, starts))}]")
+    return [
+        Nearby(list(map(arguments, arguments(things))), arguments(facts), complete == "true")
+        for things, facts, complete in map(arguments, arguments(found))
+    ]
+
+
+def key_terms(data: Dataset, positions: Sequence[int]) -> list[tuple[Term, ...]]:
+    keys = arguments(session.ask(f"=([{','.join(data.keys[list(positions)])}])"))
+    return [(key,) if data.target.n_keys == 1 else arguments(key) for key in keys]
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+
+
+def with_parsed_constants(literal: Term) -> Term:
+    """A test keeps its constants as text, and a fact does not."""
+    if not isinstance(literal, Struct):
+        return literal
+    parts = (parse_canonical(a.text) if isinstance(a, Verbatim) else a for a in literal.args)
+    return Struct(literal.name, tuple(parts))
+
+
+def fact_sheets(
+    data: Dataset, positions: Sequence[int], reasons: Sequence[Reason], most: int
+) -> list[dict[str, Any]]:
+    """For each example, a group of facts per predicate. Those of its proof come first, and are counted."""
+    stated = [p for p in data.store.predicates() if p.n_facts and p.arity and p.name != EXAMPLE_PREDICATE]
+    steps = list(_steps(data, [p.indicator for p in stated]))
+    pure = {p.indicator for p in stated if not p.n_rules} & {indicator(arguments(each)[1]) for each in steps}
+    starts = [
+        [thing(Struct("key", (n,)), part) for n, part in enumerate(key)] for key in key_terms(data, positions)
+    ]
+    sheets = []
+    for nearby, reason in zip(nearby_facts(data, steps, _DEPTH, most, starts), reasons, strict=True):
+        literals = map(with_parsed_constants, reason.proof)
+        used = dict.fromkeys(each for each in literals if indicator(each) in pure or each in nearby.facts)
+        groups: dict[Indicator, list[Term]] = {indicator(fact): [] for fact in nearby.facts}
+        for fact in dict.fromkeys([*used, *nearby.facts]):
+            groups.setdefault(indicator(fact), []).append(fact)
+        # Single facts, such as measurements, go before the long lists.
+        ordered = sorted(groups.values(), key=lambda facts: (facts[0] not in used, len(facts) > 1))
+        sheets.append({"groups": [_group(data, f, used) for f in ordered], "complete": nearby.complete})
+    return sheets
+
+
+def _group(data: Dataset, facts: list[Term], used: dict[Term, None]) -> dict[str, Any]:
+    shown = [without_key(fact, data.target.keyed) for fact in facts] if data.target.keyed else facts
+    return {
+        "name": format_indicator(indicator(shown[0])),
+        "facts": [shortened(_fact_text(fact)) for fact in shown],
+        "used": sum(fact in used for fact in facts),
+    }
+
+
+def _fact_text(fact: Term) -> str:
+    text = format_term(fact)
+    return format_term(substitute(fact, lambda _: Var("_"))) if _ENGINE_VARIABLE.search(text) else text
+
+
+def _steps(data: Dataset, predicates: list[Indicator]) -> Iterator[Term]:
+    """A fact with a key belongs to that example alone. Any other is about its first argument."""
+    types, keys = _argument_types(data), key_terms(data, range(len(data.keys)))
+    key_sets = [set(parts) for parts in zip(*keys, strict=True)]
+    keyed = {(name, arity + 1) for (_, arity), name in data.target.keyed.items()}
+    for predicate in predicates:
+        rows = arguments(data.store.ask("facts", format_indicator(predicate), _SAMPLED_FACTS))
+        columns = [
+            _Column(Var(f"A{n}"), types.get((predicate, n)), set(values), len(rows))
+            for n, values in enumerate(zip(*map(arguments, rows), strict=True))
+        ]
+        if data.target.style == "models":
+            holding = [(0, columns[0])] if predicate in keyed else []
+        else:
+            holding = [
+                (n, column)
+                for n, known in enumerate(key_sets)
+                for column in _key_columns(columns, known, data.language.key_types[n])
+            ]
+        fact = Struct(predicate[0], tuple(column.variable for column in columns))
+        others = [column for column in columns if all(column is not held for _, held in holding)]
+        onward = [thing(kind, column.variable) for column in others if (kind := column.kind)]
+        for n, column in holding:
+            yield step(thing(Struct("key", (n,)), column.variable), fact, onward)
+        # A fact such as equal(X, X) is about nothing in particular.
+        if not holding and not variables(*columns[0].values):
+            kind = columns[0].kind or Struct("number", (Var("_"),))
+            yield step(thing(kind, columns[0].variable), fact, onward)
+
+
+class _Column(NamedTuple):
+    """One argument of a predicate, as its first facts show it."""
+
+    variable: Var
+    type: str | None
+    values: set[Term]
+    n_facts: int
+
+    @property
+    def is_numeric(self) -> bool:
+        return all(isinstance(value, int | float) for value in self.values)
+
+    @property
+    def kind(self) -> Term | None:
+        """What its values can be followed as. Most numbers name nothing, and are equal only by chance."""
+        if not self.is_numeric:
+            return Struct("name", (self.type or Var("_"),))
+        if self.type:
+            return Struct("number", (self.type,))
+        numbering = len(self.values) == self.n_facts and all(isinstance(v, int) for v in self.values)
+        return Struct("number", (Var("_"),)) if numbering else None
+
+
+def _key_columns(columns: list[_Column], keys: set[Term], key_type: object) -> list[_Column]:
+    found: list[_Column] = []
+    for column in columns:
+        shared = len(column.values & keys)
+        if column.type and isinstance(key_type, str):
+            is_key = column.type == key_type
+        elif column.is_numeric and column is not columns[0]:
+            is_key = not found and shared == len(column.values) > min(len(keys), column.n_facts) / 2
+        else:
+            is_key = shared > (len(column.values) / 2 if column.is_numeric else 0)
+        found += [column] if is_key else []
+    return found
+
+
+def _argument_types(data: Dataset) -> dict[tuple[Indicator, int], str]:
+    """The types that the modes agree on."""
+    seen: dict[tuple[Indicator, int], set[str]] = {}
+    for mode in data.language.modes:
+        types: dict[Term, str] = {p.variable: p.type for p in mode.places if isinstance(p.type, str)}
+        for goal in mode.goals():
+            for n, argument in enumerate(arguments(goal)):
+                if argument in types:
+                    seen.setdefault((indicator(goal), n), set()).add(types[argument])
+    return {place: next(iter(names)) for place, names in seen.items() if len(names) == 1}

@@ -1,0 +1,1 @@
+"""A study's page, with its findings, tables and plots."""

@@ -1,0 +1,55 @@
+"""What is predicted, and how examples and classes are written in Prolog."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from pyilp.logic.terms import Indicator, Term, Var
+from pyilp.logic.writing import format_term
+
+CLASS = Var("Class")
+
+
+def key_variables(n_keys: int) -> tuple[Var, ...]:
+    return tuple(Var(f"V{number}") for number in range(n_keys))
+
+
+def key_text(key: tuple[Term, ...]) -> str:
+    """An example's key as one Prolog term."""
+    return format_term(key[0]) if len(key) == 1 else f"key({','.join(map(format_term, key))})"
+
+
+@dataclass(frozen=True)
+class Target:
+    style: str
+    """`keys`: a predicate gives each key its class. `models`: blocks of facts, each with its class among them.
+    `signed`: positive and negative examples of a predicate."""
+    head: Term
+    """Such as `bongard(V0, Class)`: the keys are V0, V1 and so on. A signed target may lack `Class`."""
+    n_keys: int
+    label_predicates: tuple[Indicator, ...] = ()
+    """Those that hold the labels in the user's files. They are hidden once read."""
+    keyed: dict[Indicator, str] = field(default_factory=dict)
+    """In the models format, the predicates that take the model's id, and their names when they do."""
+    class_texts: dict[Any, str] = field(default_factory=dict)
+    """Each class as Prolog text, in the order of its declaration."""
+
+    @property
+    def key_pattern(self) -> str:
+        """The term that an example's key is unified with, to bind V0, V1 and so on."""
+        return key_text(key_variables(self.n_keys))
+
+    def as_written(self, predicate: Indicator) -> Indicator:
+        """A predicate as its author knows it: in the models format, without the model's id."""
+        written = {(new, arity + 1): (old, arity) for (old, arity), new in self.keyed.items()}
+        return written.get(predicate, predicate)
+
+    def class_text(self, label: Any) -> str:
+        """A label as Prolog text, also one that the data does not have."""
+        label = label.item() if isinstance(label, np.generic) else label
+        if isinstance(label, bool):
+            return str(label).lower()
+        return self.class_texts.get(label) or format_term(
+            label if isinstance(label, int | float) else str(label)
+        )

@@ -1,0 +1,3 @@
+from tests.learners.conftest import bongard, task
+
+__all__ = ["bongard", "task"]

@@ -1,0 +1,3 @@
+from tests.evaluation.conftest import bongard, bongard_file
+
+__all__ = ["bongard", "bongard_file"]

@@ -8,7 +8,7 @@ from scipy.interpolate import PchipInterpolator
 from scipy.special import expit, logit, logsumexp, ndtr, softmax
 
 from .noise_model import Codes, Fit, Floats, Form, NoiseModel
-from .noise_prior import floor_prior
+from .noise_prior import floor_prior, is_noise
 
 CHANCE = 1 / 3
 """The prior probability that the labels have nothing to do with the opinions."""
@@ -78,11 +78,12 @@ def posterior(opinions: Floats, codes: Codes, theory: Theory | None) -> Posterio
         ):
             if mass > np.exp(-_NEGLIGIBLE) * max(weights):
                 before, after = model.true_classes(point, floor)
-                held_out += mass * before
-                true += mass * share * after
+                noisy = mass * is_noise(floor)
+                held_out += noisy * before + (mass - noisy) * ((1 - floor) * before + floor / k)
+                true += noisy * share * after
                 wrong = share * (1 - after[np.arange(n), codes])
-                rates.append((mass, wrong.mean(), np.sqrt(abs(wrong @ (1 - wrong))) / n + 1e-9))
-    # What is left of the weight is on chance and on exceptions, which call no label wrong.
+                rates.append((noisy, wrong.mean(), np.sqrt(abs(wrong @ (1 - wrong))) / n + 1e-9))
+    # What is left of the weight is on the hypotheses that call no label wrong.
     true[np.arange(n), codes] += 1 - true.sum(axis=1)
     held_out += (1 - held_out.sum(axis=1, keepdims=True)) * shares
     return Posterior(true, held_out, _interval(*np.reshape(rates, (-1, 3)).T), float(1 - chance))

@@ -5,6 +5,7 @@ nothing else in the data is like them. The likelihood sees only the sum, so the 
 """
 
 import numpy as np
+from scipy.special import expit
 
 from .noise_model import Floats
 
@@ -16,6 +17,9 @@ EXCEPTIONS_PER_CLASS = 0.3
 EXCEPTIONS_PER_MISS = 0.02
 """The number of exceptions is exponential. Its mean grows with the classes, and with the examples that the
 opinions expect to miss, since those show that the data leaves something out."""
+
+HIGHEST_NOISE, _SOFTNESS = 0.7, 0.03
+"""Above this floor, a weak risk factor is likelier than a sharp rule with so many errors. The labels are the same."""
 
 _POINTS = 200
 
@@ -34,3 +38,8 @@ def floor_prior(floors: Floats, n_examples: int, n_classes: int, misses: float) 
     noise = floors[:, None] + exceptions * np.log1p(-reach[:, None] * quantiles)
     density = NEARLY_CLEAN * np.exp(-noise / few) / few + (1 - NEARLY_CLEAN) * 2 * (1 - noise)
     return reach * density.mean(axis=1), (density * noise).sum(axis=1) / density.sum(axis=1) / floors
+
+
+def is_noise(floor: float) -> float:
+    """The chance that a floor stands for wrong labels at all, and not for an outcome that is random by nature."""
+    return float(expit((HIGHEST_NOISE - floor) / _SOFTNESS))

@@ -68,7 +68,7 @@ class AutoFilter(BaseFilter):
         found = replace(found, true_classes=np.where(run.trusted[:, None], labels, found.true_classes))
 
         twins = views.twins()
-        contradicted = _outvoted(twins, labels * ~found.flagged[:, None]) & ~run.trusted & (twins.max() > 0)
+        contradicted = _outvoted(twins, labels) & ~run.trusted & (twins.max() > 0)
         self.doubtful_ = found.doubtful & ~run.trusted | contradicted
         self.noise_rate_, self.confusion_ = found.noise_rate, found.confusion
         low, high = found.noise_interval
@@ -96,9 +96,9 @@ def rules_opinion(X: Examples, codes: Indices, seed: int) -> tuple[Theory, Float
 
 
 def _outvoted(twins: Indices, labels: Floats) -> np.ndarray:
-    """Whether each label lacks a majority among the examples that are alike. A row of zeros has no vote."""
+    """Whether each label lacks a majority among the examples that are alike."""
     votes = others_alike(twins, labels) + labels
-    return np.asarray(labels.any(axis=1) & (2 * (votes * labels).sum(axis=1) <= votes.sum(axis=1)))
+    return np.asarray(2 * (votes * labels).sum(axis=1) <= votes.sum(axis=1))
 
 
 def _last_of_classes(found: LabelScores) -> np.ndarray:

@@ -20,7 +20,8 @@ def on_copies(columns: Sequence[str]) -> Iterator[str]:
     if columns:
         yield (
             f"The label seems to have been copied into {_listed(columns)}, errors and all, so the labels were "
-            "judged by the other evidence. The model still uses such a column: leave it out of the data."
+            "judged by the other evidence. If so, leave the column out of the data, or the model may use it. "
+            "If the label truly follows from it, these suspects are right."
         )
 
 
@@ -46,7 +47,7 @@ def on_twins(
     if groups:
         more = f"; and {len(groups) - _SHOWN} more such groups" if len(groups) > _SHOWN else ""
         yield (
-            "Some examples are identical in every feature but have different labels, so they are doubtful: "
+            "Some examples are alike in all that was compared but have different labels, so they are doubtful: "
             f"{'; '.join(pairs)}{more}."
         )
 

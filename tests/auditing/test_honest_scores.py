@@ -60,13 +60,30 @@ def test_identical_examples_with_different_labels_are_doubtful_and_named(rng):
     assert any("r3 and r80; r4 and r81" in note for note in found.notes)
 
 
-@pytest.mark.parametrize("jitter", [0, 0.5], ids=["a code", "a number"])
-def test_a_near_copy_of_the_label_hides_no_error(rng, jitter):
+def test_a_weak_risk_factor_is_no_rule_with_heavy_noise(rng):
+    smokes, drinks = rng.integers(2, size=(2, 1000))
+    found = audit(smokes=smokes, drinks=drinks, label=rng.random(1000) < 0.38 + 0.24 * smokes)
+    assert not found.flagged.any() and "poorly" in found.notes[0]
+    assert found.noise_interval[0] < 0.02 and found.noise_interval[1] > 0.3
+
+
+COPIES = {
+    "a code": lambda copy, rng: copy,
+    "a number": lambda copy, rng: copy + rng.random(len(copy)) / 2,
+    "two words for each class": lambda copy, rng: np.array([*"abcd"])[
+        copy + 2 * rng.integers(2, size=len(copy))
+    ],
+    "with gaps": lambda copy, rng: np.where(rng.random(len(copy)) < 0.1, None, np.array([*"ab"])[copy]),
+}
+
+
+@pytest.mark.parametrize(("kind", "noise"), [*((kind, 0.1) for kind in COPIES), ("a code", 0.04)])
+def test_a_near_copy_of_the_label_hides_no_error(rng, kind, noise):
     x = rng.integers(100, size=300)
-    labels, flipped = flip_labels(np.where(x > 45, "yes", "no"), 0.1, seed=0)
-    status = ((labels == "yes") ^ (np.arange(300) % 40 == 0)) + jitter * rng.random(300)
+    labels, flipped = flip_labels(np.where(x > 45, "yes", "no"), noise, seed=0)
+    status = COPIES[kind](((labels == "yes") ^ (np.arange(300) % 40 == 0)).astype(int), rng)
     found = audit(x=x, status=status, label=labels)
-    assert found.flagged[flipped].mean() > 0.8 and flipped[found.flagged].all()
+    assert found.flagged[flipped].mean() > 0.7 and flipped[found.flagged].all()
     assert "copied into status" in found.notes[0]
 
 

@@ -12,9 +12,9 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 import pyilp
 from benchmarks.reproductions import DATA
-from pyilp.auditing.naming import named_filter
 from pyilp.bongard import CONCEPTS, SHAPES, generate_bongard
 from pyilp.evaluation import flip_labels
+from pyilp.methods import resolve_filter
 from pyilp.readers.loading import load_text
 
 FOLDS = 10
@@ -82,7 +82,7 @@ def one_fold(name: str, percent: int, repeat: int, fold: int) -> list[dict[str, 
 
     rows = [{"method": "none", "accuracy": accuracy(np.arange(len(y)))}]
     for method in ("IM(6)", "auto"):
-        found = named_filter(method, tilde, seed=seed).fit(X, y)
+        found = resolve_filter(method, tilde, seed=seed).fit(X, y)
         flagged = found.flagged_
         row = {"method": method, "accuracy": accuracy(~flagged), "flagged": flagged.mean()}
         row |= {"P(E1)": flagged[~wrong].mean(), "precision": ranking(found.scores_)}

@@ -19,7 +19,7 @@ from sklearn.metrics import average_precision_score, confusion_matrix, f1_score
 from benchmarks.audit_fold import calibration_error
 from benchmarks.reproductions import DATA, show, uci_tables
 from benchmarks.rival import YARDSTICKS, both_sides, rival, source_and_options
-from pyilp.auditing.naming import named_filter
+from pyilp.methods import resolve_filter
 
 SEEDS = range(5)
 NATURAL = ("defects_activemq", "defects_jruby", "music_crowd")
@@ -57,7 +57,7 @@ def one_set(path, noises, seeds):
     (data, matrix, _), rows = both_sides(path), []
     for noise, seed in itertools.product(noises, seeds):
         labels, wrong = labels_for(path, noise, seed)
-        found = named_filter("auto", None, seed=seed).fit(data.examples, labels)
+        found = resolve_filter("auto", seed=seed).fit(data.examples, labels)
         low, high = found.noise_interval_
         row = {"data": path.stem, "noise": str(noise), "flagged": found.flagged_.mean()}
         row |= {"scores": found.scores_, "wrong": wrong, "top score": found.scores_.max()}

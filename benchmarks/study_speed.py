@@ -24,7 +24,7 @@ STUDY_SECONDS = 60
 
 def paper_ratio(data: pyilp.Dataset) -> float:
     """The preset's number of fits times a plain fit, over the time of one repeat on two cores."""
-    data.cache = None
+    data.cache.clear()
     seconds, fits = timed_study(data, repeats=1, n_jobs=2)
     return fits * plain_seconds(data) / seconds
 

@@ -1,67 +1,83 @@
-"""Filters by name."""
+"""Filters by name. A filter is one module, and one line here."""
 
 import re
-from typing import Any
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
 
 from .base import DEFAULT_FOLDS, BaseFilter, NoFilter
-from .boosting import BoostingFilter
-from .held_out import BaggingFilter, SingleFilter
-from .saturation import SaturationFilter
-from .self_voting import ConsensusFilter, MajorityFilter, RobustFilter
 
-_VOTING = {"S": SingleFilter, "C": ConsensusFilter, "M": MajorityFilter}
-_WORDS = {
-    "robust": "r",
-    "single": "s",
-    "consensus": "c",
-    "majority": "m",
-    "iteratedsingle": "is",
-    "iteratedconsensus": "ic",
-    "iteratedmajority": "im",
+
+class Number(NamedTuple):
+    """What may follow a name in brackets. It becomes the argument after the estimator."""
+
+    shown: str
+    pattern: str
+    value: Callable[[str], float] = int
+    default: str = ""
+
+
+class Listed(NamedTuple):
+    module: str
+    kind: str
+    """The class. It takes the estimator, any number, and `action`, `random_state` and `n_jobs`."""
+    number: Number | None = None
+    word: str = ""
+    """Another name for it."""
+    iterate: bool = False
+
+
+COUNT = Number("(n)", "[2-9]|[1-9][0-9]+")
+FOLDS = COUNT._replace(default=str(DEFAULT_FOLDS))
+SHARE = Number("(P%)", r"[0-9]{1,2}(\.[0-9]+)?%", lambda text: float(text[:-1]) / 100)
+
+FILTERS = {
+    "R": Listed("self_voting", "RobustFilter", word="robust"),
+    "S": Listed("held_out", "SingleFilter", FOLDS, "single"),
+    "C": Listed("self_voting", "ConsensusFilter", FOLDS, "consensus"),
+    "M": Listed("self_voting", "MajorityFilter", FOLDS, "majority"),
+    "IS": Listed("held_out", "SingleFilter", FOLDS, "iterated-single", iterate=True),
+    "IC": Listed("self_voting", "ConsensusFilter", FOLDS, "iterated-consensus", iterate=True),
+    "IM": Listed("self_voting", "MajorityFilter", FOLDS, "iterated-majority", iterate=True),
+    "boosting": Listed("boosting", "BoostingFilter", SHARE),
+    "bagging": Listed("held_out", "BaggingFilter", COUNT),
+    "saturation": Listed("saturation", "SaturationFilter", COUNT),
+    "none": Listed("base", "NoFilter"),
 }
+
 _SPELLING = re.compile(r"(?P<word>[a-z]+)(?P<bracket>\()?(?P<number>[0-9]+(\.[0-9]+)?%?)?(?(bracket)\))")
-_TWO_OR_MORE = r"([2-9]|[1-9][0-9]+)"
-_CANONICAL = re.compile(
-    rf"none|R|I?[SCM]\({_TWO_OR_MORE}\)|(bagging|saturation)(\({_TWO_OR_MORE}\))?"
-    r"|boosting(\([0-9]{1,2}(\.[0-9]+)?%\))?"
-)
-_VALID = (
-    "R, S(n), C(n), M(n), IS(n), IC(n) and IM(n), with n at least 2; robust, single, consensus, majority, "
-    "iterated-single, iterated-consensus and iterated-majority; boosting, boosting(P%), bagging, "
-    "saturation and none"
-)
 
 
 def canonical_name(name: str) -> str:
     """Return a filter's one spelling, such as "IM(6)" for "im6". An unknown name is a ValueError."""
-    match = _SPELLING.fullmatch(re.sub(r"\s|(?<=[a-z])[-_](?=[a-z])", "", str(name).lower()))
-    word, number = match.group("word", "number") if match else ("", None)
-    word = _WORDS.get(word, word)
-    if len(word) <= 2:
-        word = word.upper()
-    if word.removeprefix("I") in _VOTING:
-        number = number or DEFAULT_FOLDS
-    spelled = f"{word}({number})" if number else word
-    if not _CANONICAL.fullmatch(spelled):
-        raise ValueError(f"unknown filter {name!r}. The names are {_VALID}.")
-    return spelled
+    match = _SPELLING.fullmatch(_folded(name))
+    for short, listed in FILTERS.items():
+        if match and match["word"] in (_folded(short), _folded(listed.word)):
+            number = match["number"] or (listed.number and listed.number.default)
+            if not number:
+                return short
+            if listed.number and re.fullmatch(listed.number.pattern, number):
+                return f"{short}({number})"
+    names = ", ".join(short + (each.number.shown if each.number else "") for short, each in FILTERS.items())
+    words = ", ".join(each.word for each in FILTERS.values() if each.word)
+    raise ValueError(
+        f"unknown filter {name!r}. The names are {names}; also {words}. n is at least 2, and may be left out."
+    )
 
 
 def make_filter(
     name: str, estimator: Any, *, random_state: Any = None, action: str = "drop", n_jobs: int | None = None
 ) -> BaseFilter:
     """Return the filter with a name such as "IM(6)", "IM6" or "robust". Case and spaces do not matter."""
-    word, _, number = canonical_name(name).removesuffix(")").partition("(")
-    settings: dict[str, Any] = {"action": action, "random_state": random_state, "n_jobs": n_jobs}
-    if word == "none":
+    short, _, number = canonical_name(name).removesuffix(")").partition("(")
+    listed = FILTERS[short]
+    kind: Callable[..., BaseFilter] = getattr(import_module(f".{listed.module}", __package__), listed.kind)
+    if kind is NoFilter:
         return NoFilter()
-    if word == "R":
-        return RobustFilter(estimator, **settings)
-    if word == "boosting":
-        return BoostingFilter(estimator, float(number[:-1]) / 100 if number else None, **settings)
-    count: list[Any] = [int(number)] if number else []
-    if word == "bagging":
-        return BaggingFilter(estimator, *count, **settings)
-    if word == "saturation":
-        return SaturationFilter(estimator, *count, **settings)
-    return _VOTING[word[-1]](estimator, int(number), word.startswith("I"), **settings)
+    numbers = [listed.number.value(number)] if listed.number and number else []
+    iterate = {"iterate": True} if listed.iterate else {}
+    return kind(estimator, *numbers, **iterate, action=action, random_state=random_state, n_jobs=n_jobs)
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"\s|(?<=[a-z])[-_](?=[a-z])", "", str(name).lower())

@@ -2,24 +2,34 @@
 
 import threading
 import weakref
+from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyilp.arrays import FactArrays
 from pyilp.engine.loading import Loader
-from pyilp.engine.store import Safety, Store
+from pyilp.engine.store import Safety, Store, read_terms
 from pyilp.errors import InputError
+from pyilp.files import StrPath
 from pyilp.language.bias import Declaration
 from pyilp.language.language import Language
+from pyilp.language.modes import Mode
 from pyilp.language.settings import Settings
+from pyilp.logic.terms import Term, arguments
+from pyilp.schema import Schema
 from pyilp.target import Target
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_T = TypeVar("_T")
 
 EXAMPLE_PREDICATE = "pyilp_example"
 """In an export, this lists the keys."""
@@ -28,7 +38,7 @@ LABEL_PREDICATE = "pyilp_label"
 """In an export, this holds the labels if no predicate of the data does."""
 
 
-class _Program:
+class Program:
     """The facts and rules: in the engine, or as text that is loaded on first use."""
 
     def __init__(self, safety: Safety, store: Store | None = None, text: str = ""):
@@ -52,7 +62,28 @@ class _Program:
         self.store().close()
 
     def __reduce__(self) -> tuple[type, tuple[Safety, None, str]]:
-        return _Program, (self.safety, None, self.text())
+        return Program, (self.safety, None, self.text())
+
+
+Changes = Mapping[int, object]
+"""By an example's position in `Dataset.all_examples`: its new label, or None to drop it."""
+
+
+class Source(ABC):
+    """Where a data set came from."""
+
+    generated: ClassVar[bool] = False
+    """A reader wrote its facts and modes, so they hold no slips of the pen, and no hypotheses."""
+
+    @abstractmethod
+    def write_cleaned(
+        self, data: "Dataset", changes: Changes, output: StrPath, reload: "Callable[..., Dataset]"
+    ) -> list[str]:
+        """Write a copy in the same format, and say what was done. `reload` is `load` with the data's options."""
+
+    def column(self, name: str, option: str) -> tuple[str, NDArray[np.object_]] | None:
+        """A column's full name and each example's cell, if the source has columns. A wrong name is `option`'s."""
+        return None
 
 
 @dataclass(eq=False, repr=False)
@@ -60,7 +91,9 @@ class Dataset:
     """Made by `pyilp.load` or `pyilp.from_tables`. Its memory is released by `close`, or when it is collected."""
 
     name: str
-    program: _Program
+    program: Program
+    source: Source
+    schema: Schema
     target: Target
     language: Language
     settings: Settings
@@ -78,20 +111,13 @@ class Dataset:
     files: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was inferred or left out, a line each."""
-    schema: dict[str, Any] = field(default_factory=dict)
-    """What it takes to read new data in the same way."""
-    origin: Any = None
-    """For tables, where the labels stand in the input."""
-    table: Any = None
+    table: "pd.DataFrame | None" = None
+    """For a single table, its attributes, with a row per key."""
     arrays: FactArrays | None = None
-    label_sources: tuple[tuple[str, int], ...] = ()
-    """The predicates that a label rule is computed from."""
-    encoding: str = "utf-8"
-    cache: Any = field(default=None, init=False)
-
-    @staticmethod
-    def program_in(store: Store) -> _Program:
-        return _Program(store.safety, store)
+    named_modes: dict[Mode, str] = field(default_factory=dict)
+    """Further modes for the features, each with its name in the source."""
+    cache: dict[object, object] = field(default_factory=dict, init=False)
+    """What the functions under `per_dataset` have made."""
 
     @property
     def store(self) -> Store:
@@ -115,6 +141,13 @@ class Dataset:
         """What a message about the whole data set starts with."""
         return str(self.files[0]) if len(self.files) == 1 else self.name
 
+    def key_terms(self, positions: Iterable[int]) -> list[tuple[Term, ...]]:
+        """The keys of these examples, each as its parts."""
+        return [
+            (key,) if self.target.n_keys == 1 else arguments(key)
+            for key in read_terms(self.keys[list(positions)])
+        ]
+
     def to_prolog(self) -> str:
         """The facts and rules as a plain Prolog program, beside which a learned program runs."""
         keys = [key if self.target.n_keys == 1 else key[len("key(") : -1] for key in self.keys]
@@ -131,7 +164,7 @@ class Dataset:
         return "\n".join(lines) + "\n"
 
     def close(self) -> None:
-        self.cache = self.arrays = None
+        self.cache, self.arrays = {}, None
         self.__dict__.pop("_parcel", None)
         for digest in [digest for digest, data in _by_digest.items() if data is self]:
             del _by_digest[digest]
@@ -198,7 +231,7 @@ class Examples:
     def __iter__(self) -> Iterator[str]:
         return iter(self.ids)
 
-    def to_frame(self) -> Any:
+    def to_frame(self) -> "pd.DataFrame":
         """The attributes as a DataFrame, if the data set is a single table."""
         if self.dataset.table is None:
             raise InputError(
@@ -211,12 +244,16 @@ class Examples:
         return f"<{len(self)} examples of {self.dataset.name}>"
 
 
-def check_examples(X: object) -> None:
-    if not isinstance(X, Examples):
-        raise InputError(
-            f"X must be a data set's examples, not a {type(X).__name__}. "
-            "Use pyilp.load(path).examples, or pyilp.from_tables(frame).examples."
-        )
+def per_dataset(make: Callable[[Dataset], _T]) -> Callable[[Dataset], _T]:
+    """Keep a function's result for as long as the data set lives. It must not depend on the labels."""
+
+    @wraps(make)
+    def cached(data: Dataset) -> _T:
+        if make not in data.cache:
+            data.cache.setdefault(make, make(data))
+        return cast(_T, data.cache[make])
+
+    return cached
 
 
 _by_digest: "weakref.WeakValueDictionary[str, Dataset]" = weakref.WeakValueDictionary()

@@ -1,66 +1,154 @@
-"""The learners that commands and studies know by name."""
+"""The one place where a name or an object becomes a learner or a filter.
 
-from collections.abc import Callable
-from typing import Any
+A learner says what it is fitted on in its attribute `input_kind`: "examples" for any data set's `Examples`,
+"table" for those of a single table, or "matrix" for numbers. Nothing is imported here before it is needed.
+"""
+
+import warnings
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
 from pyilp.errors import InputError
 
+if TYPE_CHECKING:
+    from pyilp.dataset import Dataset
 
-# Each maker imports its own learner, so that naming one never pays for the others.
-def _tilde(seed: int, n_jobs: int | None) -> Any:
-    from pyilp.learners.tree.tilde import TildeClassifier
-
-    return TildeClassifier(n_jobs=n_jobs)
-
-
-def _rules(seed: int, n_jobs: int | None) -> Any:
-    from pyilp.learners.rules.classifier import RuleSetClassifier
-
-    return RuleSetClassifier(random_state=seed)
-
-
-def _forest(seed: int, n_jobs: int | None) -> Any:
-    from pyilp.learners.forest.classifier import ForestClassifier
-
-    return ForestClassifier(random_state=seed, n_jobs=n_jobs)
-
-
-def _tree(seed: int, n_jobs: int | None) -> Any:
-    from pyilp.learners.tabular import decision_tree
-
-    return decision_tree(seed)
-
-
-def _svm(seed: int, n_jobs: int | None) -> Any:
-    from pyilp.learners.tabular import gaussian_svm
-
-    return gaussian_svm()
-
-
-def _knn(seed: int, n_jobs: int | None) -> Any:
-    from pyilp.learners.tabular import nearest_neighbours
-
-    return nearest_neighbours()
-
-
-LEARNERS: dict[str, Callable[[int, int | None], Any]] = {
-    "tilde": _tilde,
-    "rules": _rules,
-    "forest": _forest,
-    "tree": _tree,
-    "svm": _svm,
-    "knn": _knn,
+LEARNERS = {
+    "tilde": "pyilp.learners.tree.tilde:TildeClassifier",
+    "rules": "pyilp.learners.rules.classifier:RuleSetClassifier",
+    "forest": "pyilp.learners.forest.classifier:ForestClassifier",
+    "tree": "pyilp.learners.tabular:decision_tree",
+    "svm": "pyilp.learners.tabular:gaussian_svm",
+    "knn": "pyilp.learners.tabular:nearest_neighbours",
 }
+"""Each is called with no arguments, and gets the seed and the cores if it has `random_state` and `n_jobs`."""
+
+NO_FILTER, AUTO = "none", "auto"
+
+OWN_FILTERS = {AUTO: "pyilp.auditing.auto:AutoFilter"}
+"""Those that bring their own learners. `filters/names.py` lists those that take one."""
+
+_TRIED_EXAMPLES = 60
 
 
-def learner_name(name: str) -> str:
-    """Return the listed spelling of a learner's name."""
-    listed = name.strip().lower()
-    if listed not in LEARNERS:
-        raise InputError(f"unknown learner {name!r}. Choose from {', '.join(LEARNERS)}.")
-    return listed
+def learner_name(learner: object) -> str:
+    """The listed spelling of a learner's name, or the name of an estimator's class."""
+    if isinstance(learner, str):
+        if (name := learner.strip().lower()) not in LEARNERS:
+            raise InputError(f"unknown learner {learner!r}. Choose from {', '.join(LEARNERS)}.")
+        return name
+    if isinstance(learner, type) or not all(
+        hasattr(learner, each) for each in ("fit", "predict", "get_params")
+    ):
+        shown = (
+            f"the class {learner.__name__}" if isinstance(learner, type) else f"a {type(learner).__name__}"
+        )
+        raise InputError(f"a learner is a name or an instance of a scikit-learn classifier, not {shown}.")
+    return type(learner).__name__
 
 
-def make_learner(name: str, *, seed: int = 0, n_jobs: int | None = None) -> Any:
-    """Return the unfitted estimator that `--learner NAME` stands for."""
-    return LEARNERS[learner_name(name)](seed, n_jobs)
+def filter_name(given: object) -> str:
+    """The spelling of a filter's name that results use, such as IM(6) for im6, or the name of a filter's class."""
+    if (word := str(given).strip().lower()) in (NO_FILTER, *OWN_FILTERS):
+        return word
+    from pyilp.filters import BaseFilter, canonical_name
+
+    try:
+        return type(given).__name__ if isinstance(given, BaseFilter) else canonical_name(str(given))
+    except ValueError as error:
+        raise InputError(str(error).replace("names are ", f"names are {', '.join(OWN_FILTERS)}, ")) from None
+
+
+def resolve_learner(
+    given: Any, data: "Dataset | None" = None, *, seed: int = 0, n_jobs: int | None = None
+) -> Any:
+    """A new, seeded estimator for a name or an estimator. With `data`, it is in a form that takes its examples."""
+    from sklearn.base import clone
+
+    name, is_named = learner_name(given), isinstance(given, str)
+    learner = resolve_name(LEARNERS[name])() if is_named else clone(given)
+    for parameter, value in learner.get_params().items():
+        if parameter.endswith("random_state") and (is_named or value is None):
+            learner.set_params(**{parameter: seed})
+        elif parameter == "n_jobs" and is_named:
+            learner.set_params(n_jobs=n_jobs)
+    return learner if data is None else _taking_examples(learner, name, data)
+
+
+def resolve_filter(
+    given: Any,
+    learner: Any = None,
+    data: "Dataset | None" = None,
+    *,
+    seed: int | None = 0,
+    relabel: bool = False,
+    n_jobs: int | None = None,
+) -> Any:
+    """A new, seeded filter. A named one consults `learner`. A filter's own learners are made to take `data`."""
+    from sklearn.base import clone
+
+    from pyilp.filters import BaseFilter, make_filter
+
+    name, action = filter_name(given), "relabel" if relabel else "drop"
+    if not isinstance(given, BaseFilter):
+        settings: dict[str, Any] = {"random_state": seed, "action": action, "n_jobs": n_jobs}
+        return (
+            resolve_name(OWN_FILTERS[name])(**settings)
+            if name in OWN_FILTERS
+            else make_filter(name, learner, **settings)
+        )
+    cleaner = clone(given)
+    if cleaner.random_state is None:
+        cleaner.random_state = seed
+    if relabel:
+        cleaner.action = action
+    if data is not None and hasattr(cleaner, "estimator"):
+        cleaner.estimator = _taking_examples(cleaner.estimator, f"of {name}", data)
+    elif data is not None and hasattr(cleaner, "estimators"):
+        cleaner.estimators = [_taking_examples(each, f"of {name}", data) for each in cleaner.estimators]
+    return cleaner
+
+
+def estimates_noise(name: str) -> bool:
+    """Whether the share that a filter flags depends on the labels. That of none and boosting(P%) does not."""
+    return name != NO_FILTER and "%" not in name
+
+
+def _taking_examples(learner: Any, name: str, data: "Dataset") -> Any:
+    from sklearn.compose import ColumnTransformer
+    from sklearn.pipeline import Pipeline
+
+    declared = _declared_kinds(learner[0] if isinstance(learner, Pipeline) else learner)
+    kind = next((each for each in ("table", "examples", "matrix") if each in declared), None)
+    kind = kind or ("examples" if _fits_examples(learner, data) else "matrix")
+    if kind != "examples" and data.table is None:
+        raise InputError(
+            f"the learner {name} needs a single table, which {data.name} is not. Use tilde, rules or forest, "
+            'or a learner whose `input_kind` is "examples".'
+        )
+    if kind != "matrix":
+        return learner
+    from pyilp.learners.tabular import TableClassifier
+
+    # A part that picks columns by name, or that reads tables itself, needs them as they are.
+    by_name = any(isinstance(part, ColumnTransformer) for part in learner.get_params().values())
+    return TableClassifier(learner, encode=not (by_name or _declared_kinds(learner) - {"matrix"}))
+
+
+def _declared_kinds(learner: Any) -> set[str]:
+    parts = learner.get_params().values() if hasattr(learner, "get_params") else ()
+    return {part.input_kind for part in (learner, *parts) if hasattr(part, "input_kind")}
+
+
+def _fits_examples(learner: Any, data: "Dataset") -> bool:
+    """For a learner that does not say. scikit-learn's own refuse `Examples` before they do any work."""
+    from sklearn.base import clone
+
+    some = slice(None, None, max(1, len(data) // _TRIED_EXAMPLES))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            clone(learner).fit(data.examples[some], data.labels[some])
+    except Exception as error:
+        # On relational data nothing else could work, so a learner's own fault is left to show itself.
+        return data.table is None and not isinstance(error, ValueError | TypeError)
+    return True

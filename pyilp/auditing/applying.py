@@ -1,15 +1,13 @@
 """`pyilp.apply`: from a data set and decisions about it to a cleaned copy."""
 
 import os
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from pyilp.auditing.decisions import read_decisions
 from pyilp.errors import InputError
 from pyilp.files import StrPath, check_outputs
 from pyilp.readers.loading import load
-from pyilp.readers.prolog import cleaning as prolog
-from pyilp.readers.tables import cleaning as tables
 
 
 def apply(
@@ -23,17 +21,12 @@ def apply(
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"apply copies files, so it takes the data's path, not a {type(path).__name__}.")
     check_outputs([output], [path, decisions])
-    extras = reading.get("extra_files", ())
-    reading["extra_files"] = [extras] if isinstance(extras, str | os.PathLike) else list(extras)
     with load(path, **reading) as data:
         decided = read_decisions(decisions, data, relabel=relabel, strict=True)
         dropped = sum(label is None for label in decided.changes.values())
         if dropped and dropped == len(data):
             raise InputError("these decisions drop every example. Keep at least one.", decisions)
-        if data.origin is None:
-            remarks = prolog.write_cleaned(Path(path), data, decided.changes, output, reading)
-        else:
-            remarks = [*tables.write_cleaned(data, decided.changes, output), f"Wrote {output}."]
+        remarks = data.source.write_cleaned(data, decided.changes, output, partial(load, **reading))
         summary = (
             f"Of {len(data):,} examples: {len(decided.changes) - dropped:,} relabelled, {dropped:,} dropped, "
             f"{len(decided.kept):,} confirmed."

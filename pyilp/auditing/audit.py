@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import clone
 
-from pyilp.auditing.naming import AUTO, filter_name, named_filter
+from pyilp.auditing.decisions import place_of, read_decisions
+from pyilp.checks.leaks import warn_of_leaks
 from pyilp.dataset import Dataset
 from pyilp.errors import InputError
 from pyilp.files import StrPath, csv_text
-from pyilp.filters import NoFilter
-from pyilp.methods import make_learner
+from pyilp.filters import BaseFilter
+from pyilp.methods import AUTO, filter_name, resolve_filter, resolve_learner
 from pyilp.progress import progress
 from pyilp.readers.loading import as_dataset
 
@@ -80,33 +80,34 @@ class Audit:
 
 
 def audit(
-    data: Dataset | StrPath,
-    filter: str = AUTO,
+    data: Dataset | StrPath | pd.DataFrame,
+    filter: str | BaseFilter = AUTO,
     *,
+    target: str | None = None,
     learner: Any = "tilde",
     relabel: bool = False,
-    decisions: StrPath | None = None,
+    decisions: StrPath | pd.DataFrame | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
 ) -> Audit:
     """Find the examples whose labels look wrong, and learn a model from the rest.
 
-    `data` is a Dataset or a path, `filter` a name such as "auto" or "IM(6)", and `learner` a name or an
-    estimator. With `relabel`, the model learns from the suspects too, under their suggested labels.
-    `decisions` is the path of a CSV file (example,action,label) of labels that a person has checked.
+    `data` is a Dataset, or a path or a DataFrame with its `target`. `filter` is a filter, or a name such as
+    "auto" or "IM(6)", and `learner` a name or an estimator. With `relabel`, the model learns from the suspects
+    too, under their suggested labels. `decisions` is a CSV file or a DataFrame (example,action,label) of labels
+    that a person has checked.
     """
-    name = filter_name(filter)
-    learner = make_learner(learner, seed=seed, n_jobs=n_jobs) if isinstance(learner, str) else learner
-    data = as_dataset(data)
+    name, data = filter_name(filter), as_dataset(data, target)
     labels, decided = _after_decisions(data, decisions)
     present = decided != "drop"
     if not len(labels):
         raise InputError("there are no labelled examples to audit.", data.place)
     if not present.any():
-        raise InputError("every example is dropped here, so nothing is left to audit.", str(decisions))
+        raise InputError("every example is dropped here, so nothing is left to audit.", place_of(decisions))
 
-    action = "relabel" if relabel else "drop"
-    cleaner = named_filter(name, learner, seed=seed, action=action, n_jobs=n_jobs) or NoFilter()
+    warn_of_leaks(data)
+    learner = resolve_learner(learner, data, seed=seed, n_jobs=n_jobs)
+    cleaner = resolve_filter(filter, learner, data, seed=seed, relabel=relabel, n_jobs=n_jobs)
     with progress("Auditing", None, "fits") as advance:
         X, y = cleaner.fit_resample(
             data.examples[present], labels[present], trusted=decided[present] != "", progress=advance
@@ -131,19 +132,19 @@ def audit(
         noise_rate=float(getattr(cleaner, "noise_rate_", cleaner.flagged_.mean())),
         noise_interval=getattr(cleaner, "noise_interval_", None),
         confusion=confusion,
-        model=clone(learner).fit(X, y),
+        model=learner.fit(X, y),
         filter_name=name,
-        relabel=relabel,
+        relabel=relabel or cleaner.action == "relabel",
         notes=list(getattr(cleaner, "notes_", ())),
     )
 
 
-def _after_decisions(data: Dataset, path: StrPath | None) -> tuple[NDArray[Any], NDArray[np.str_]]:
+def _after_decisions(
+    data: Dataset, path: StrPath | pd.DataFrame | None
+) -> tuple[NDArray[Any], NDArray[np.str_]]:
     """The labels as a person has left them, and what was decided about each."""
     labels, decided = data.labels.tolist(), np.full(len(data), "", dtype="U7")
     if path is not None:
-        from pyilp.auditing.decisions import read_decisions
-
         decisions = read_decisions(path, data)
         decided[np.isin(data.labelled, list(decisions.kept))] = "keep"
         for at, position in enumerate(data.labelled.tolist()):

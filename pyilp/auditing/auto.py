@@ -12,11 +12,12 @@ from pyilp.auditing import notes
 from pyilp.auditing.copies import see_past_copies
 from pyilp.auditing.opinions import opinions_of, others_alike
 from pyilp.auditing.views import Views
-from pyilp.dataset import Examples, check_examples
+from pyilp.dataset import Examples
 from pyilp.features.aggregates import Floats
 from pyilp.features.listing import Indices
 from pyilp.filters import LabelScores, Theory, score_labels
 from pyilp.learners.rules.classifier import RuleSetClassifier
+from pyilp.readers.loading import as_examples
 
 if TYPE_CHECKING:  # mypy knows the package by its folder's name.
     from filters.base import BaseFilter
@@ -44,7 +45,7 @@ class AutoFilter(BaseFilter):
         self.n_jobs = n_jobs
 
     def _run_rounds(self, run: FilterRun) -> None:
-        check_examples(run.X)
+        run.X = as_examples(run.X, run.y)
         # With a single class there is no round.
         self.noise_rate_, self.noise_interval_, self.notes_ = 0.0, (0.0, 0.0), [notes.ONE_CLASS]
         self.confusion_ = np.diag(np.bincount(run.codes)).astype(float)

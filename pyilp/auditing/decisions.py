@@ -1,5 +1,6 @@
 """Reads a reviewer's decisions.csv, or an audit's CSV, as changes to a data set."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,6 +8,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from pyilp.auditing.spelling import Names, folded
 from pyilp.dataset import Dataset
@@ -34,21 +37,34 @@ class Decisions:
     """The new label, which is one of `data.classes`, or None for an example to drop."""
 
 
-def read_decisions(path: StrPath, data: Dataset, *, relabel: bool = False, strict: bool = False) -> Decisions:
+def place_of(source: object) -> Path:
+    """What messages call a file or a DataFrame of decisions."""
+    return Path(source if isinstance(source, str | os.PathLike) else "decisions")
+
+
+def read_decisions(
+    source: StrPath | pd.DataFrame, data: Dataset, *, relabel: bool = False, strict: bool = False
+) -> Decisions:
     """Read `example,action,label`, or an audit's CSV, whose flagged examples are dropped.
 
     With `relabel` they get their suggested labels instead. Unless `strict`, dropping an example that the data
     lacks is only a warning, so that the decisions still fit the cleaned copy.
     """
-    reader = _Reader(data, Path(path), relabel, strict)
-    for line, row in _rows(Path(path)):
+    path = place_of(source)
+    if isinstance(source, pd.DataFrame):
+        text = source.to_csv(index="example" in source.index.names)
+    else:
+        text = read_text(
+            source, advice="Save it as CSV UTF-8. Decisions are UTF-8, whatever the data's encoding."
+        )
+    reader = _Reader(data, path, relabel, strict)
+    for line, row in _rows(text, path):
         reader.take(line, row)
     return reader.decisions()
 
 
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+def _rows(text: str, path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line, and its cells by the names of their columns."""
-    text = read_text(path, advice="Save it as CSV UTF-8. Decisions are UTF-8, whatever the data's encoding.")
     delimiter, header_line, names = _header(text, path)
     columns = {name: names.index(name) for name in _COLUMNS if name in names}
     for name in (name for name in columns if names.count(name) > 1):

@@ -27,11 +27,9 @@ def on_copies(columns: Sequence[str]) -> Iterator[str]:
 
 def on_fit(found: LabelScores, data: Dataset) -> Iterator[str]:
     if found.explained < _WELL_EXPLAINED:
-        tables = "tables_version" in data.schema
-        source, remedy = ("data", "columns") if tables else ("language", "facts and modes")
         yield (
-            f"The {source} explains these labels poorly, so a hard example cannot be told from a wrong one. "
-            f"The scores still rank the labels. To find more, add {remedy} that bear on the label."
+            f"The {data.schema.whole} explains these labels poorly, so a hard example cannot be told from a wrong one. "
+            f"The scores still rank the labels. To find more, add {data.schema.parts} that bear on the label."
         )
 
 

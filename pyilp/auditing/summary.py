@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyilp.auditing.audit import Audit
-from pyilp.auditing.naming import estimates_noise
+from pyilp.methods import estimates_noise
 
 SHOWN_SUSPECTS = 15
 SHOWN_CONFUSIONS = 5

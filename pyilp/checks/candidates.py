@@ -12,7 +12,6 @@ from pyilp.logic.printing import letter_namer
 from pyilp.logic.terms import Verbatim, substitute
 from pyilp.logic.writing import format_term
 from pyilp.models.vocabulary import vocabulary_of
-from pyilp.target import key_variables
 
 
 def root_candidate_sets(X: Examples) -> list[CandidateSet]:
@@ -54,7 +53,7 @@ def _text(test: Test, data: Dataset) -> str:
             refinement=replace(test.refinement, literals=(*test.refinement.literals, left_open))
         )
     named = letter_namer()
-    for key in () if data.target.style == "models" else key_variables(data.target.n_keys):
+    for key in data.target.written_keys:
         named(key)
     literals = vocabulary_of(data).literals([*data.language.start, test], for_display=True)[-1]
     return ", ".join(format_term(named(literal)) for literal in literals)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from pyilp.dataset import Dataset
-from pyilp.engine.facts import Fact
+from pyilp.engine.store import Fact
 from pyilp.language.language import Language
 from pyilp.language.modes import Type
 from pyilp.logic.terms import Indicator, Term, Var, arguments, indicator, variables
@@ -94,7 +94,7 @@ def _column_types(language: Language, facts: set[Indicator]) -> tuple[dict[Colum
     types: dict[Column, str] = {}
     constant: set[Column] = set()
     visible: set[Type] = set()
-    for mode in (*language.modes, *(each.mode for each in language.lookaheads if each.mode)):
+    for mode in language.all_modes:
         kinds: dict[Term, Type] = {place.variable: place.type for place in mode.places}
         for goal in mode.goals():
             if indicator(goal) not in facts:
@@ -117,8 +117,8 @@ def _key_columns(
     types: dict[Column, str],
 ) -> list[Column]:
     columns = [(predicate, position) for position in range(predicate[1])]
-    if data.target.style == "models":
-        return columns[:1] if data.target.as_written(predicate) != predicate else []
+    if not data.target.written_keys:
+        return columns[:1] if data.target.is_keyed(predicate) else []
     typed = [column for column in columns if kind is not None and types.get(column) == kind]
     unknown = [column for column in columns if kind is None or column not in types]
     values = {column: {row[column[1]] for row in rows} for column in unknown}

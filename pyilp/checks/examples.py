@@ -5,9 +5,7 @@ from collections import defaultdict
 from pyilp.checks.descriptions import Descriptions
 from pyilp.checks.naming import listed, used_predicates
 from pyilp.dataset import Dataset
-from pyilp.engine.facts import first_facts
 from pyilp.errors import located
-from pyilp.logic.terms import arguments
 from pyilp.readers.labels import Key
 
 MAX_FACTS = 2_000_000
@@ -23,8 +21,8 @@ def example_warnings(data: Dataset) -> list[str]:
         return [
             located(f"there are over {MAX_FACTS:,} facts, so the examples were not compared.", data.place)
         ]
-    facts = {p.indicator: first_facts(data.store, p.indicator, p.n_facts) for p in predicates if p.n_facts}
-    keys = _keys(data)
+    facts = {p.indicator: data.store.facts(p.indicator, p.n_facts) for p in predicates if p.n_facts}
+    keys = data.key_terms(data.labelled.tolist())
     descriptions = Descriptions(data, facts, keys)
     described = [descriptions.has_facts(key) for key in keys]
     if not any(described) and (any(p.n_rules for p in predicates) or len(predicates) < len(used)):
@@ -34,7 +32,7 @@ def example_warnings(data: Dataset) -> list[str]:
     messages = []
     if bare := [name for name, has_facts in zip(ids, described, strict=True) if not has_facts]:
         subject = f"example {bare[0]} has" if len(bare) == 1 else f"the examples {listed(bare)} have"
-        advice = "" if data.target.style == "models" else " Check how the key is spelled."
+        advice = " Check how the key is spelled." if data.target.written_keys else ""
         messages.append(f"{subject} no facts that a mode uses.{advice}")
     alike: dict[int, dict[Key, tuple[str, object]]] = defaultdict(dict)
     for position, summary in enumerate(descriptions.summaries(keys)):
@@ -44,11 +42,6 @@ def example_warnings(data: Dataset) -> list[str]:
     if conflicts := [group for group in groups if len({label for _, label in group}) > 1]:
         messages.append(_of_conflicts(conflicts))
     return [located(message, data.place) for message in messages]
-
-
-def _keys(data: Dataset) -> list[Key]:
-    keys = data.store.solutions("Keys", f"Keys = [{','.join(data.keys[data.labelled].tolist())}]")[0]
-    return [(key,) if data.target.n_keys == 1 else arguments(key) for key in arguments(keys)]
 
 
 def _of_conflicts(groups: list[list[tuple[str, object]]]) -> str:

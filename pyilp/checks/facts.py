@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 from pyilp.checks.naming import predicate_name, used_predicates
 from pyilp.dataset import Dataset
-from pyilp.engine.facts import first_facts
 from pyilp.errors import located
 from pyilp.logic.terms import Indicator, Term, Verbatim
 from pyilp.logic.writing import format_term
@@ -23,14 +22,14 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 
 
 def fact_warnings(data: Dataset) -> list[str]:
-    if data.origin is not None:
+    if data.source.generated:
         return []
     used = used_predicates(data)
     counts = {p.indicator: p.n_facts for p in data.store.predicates() if p.n_facts}
     messages = list(_strays(data, counts, used))
     for predicate in (predicate for predicate in counts if predicate in used):
         name = predicate_name(predicate, data)
-        for column in zip(*first_facts(data.store, predicate, _SAMPLE), strict=True):
+        for column in zip(*data.store.facts(predicate, _SAMPLE), strict=True):
             values = list(dict.fromkeys(column))
             messages += _quoted_number(name, values) or _twins(name, values)
     return [located(message, data.place) for message in messages]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.checks.naming import column_of, listed, predicate_name, used_predicates
+from pyilp.checks.naming import listed, predicate_name, used_predicates
 from pyilp.checks.predictability import Guess, bits_saved, guesses
 from pyilp.checks.probes import Answers, Probe, probes_of
 from pyilp.dataset import Dataset
@@ -49,7 +49,7 @@ def leak_warnings(data: Dataset) -> list[str]:
 
 
 def _of_used(leak: Leak, data: Dataset) -> str:
-    column = column_of(leak.predicate, data)
+    column = data.schema.column_of(leak.predicate)
     name, remedy = (
         (f"the {column[0]} {column[1]}", f"leave it out with --ignore {column[1]}")
         if column

@@ -32,7 +32,7 @@ def mode_warnings(data: Dataset) -> list[str]:
         # Loading has given these warnings already.
         bias = read_bias(data.declarations)
     never = [*_unreachable(data.language, bias), *_unmatched(data, bias)]
-    return [*_undefined(data, bias), *(_misspelled(data) if data.origin is None else ()), *never]
+    return [*_undefined(data, bias), *(() if data.source.generated else _misspelled(data)), *never]
 
 
 def _misspelled(data: Dataset) -> Iterator[str]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pyilp.dataset import Dataset
-from pyilp.engine.facts import first_facts
 from pyilp.engine.store import Predicate
 from pyilp.language.modes import OLD, Mode
 from pyilp.logic.terms import (
@@ -12,7 +11,6 @@ from pyilp.logic.terms import (
     Struct,
     Term,
     Var,
-    arguments,
     conjunction,
     indicator,
     substitute,
@@ -38,26 +36,19 @@ class Probe(NamedTuple):
 
     def answers(self, data: Dataset, keys: Sequence[str]) -> Answers:
         given = {*key_variables(data.target.n_keys), *variables(*self.literals[:-1])}
-        values = [variable.name for variable in variables(self.literals[-1]) if variable not in given]
-        reply = data.store.ask(
-            "answers",
-            f"[{','.join(keys)}]",
-            data.target.key_pattern,
-            f"[{','.join(values)}]",
-            format_term(conjunction(self.literals)),
-        )
-        return [[arguments(solution) for solution in arguments(found)] for found in arguments(reply)]
+        values = [variable for variable in variables(self.literals[-1]) if variable not in given]
+        return data.store.answers(keys, data.target.key_pattern, values, conjunction(self.literals))
 
 
 def probes_of(data: Dataset) -> list[Probe]:
     """One for each kind of fact about the examples, and for each rule or column that a mode reaches from them."""
-    if data.origin is None and any(key.startswith(("[", "key([")) for key in data.keys[:1]):
+    if not data.source.generated and any(key.startswith(("[", "key([")) for key in data.keys[:1]):
         # A list is the example itself, so whatever takes it apart may well tell its class.
         return []
     own = {p.indicator: p for p in data.store.predicates() if p.n_facts or p.n_rules}
     started = [_from_keys(mode, data) for mode in data.language.modes]
     paths = [literals for literals in started if literals and all(indicator(g) in own for g in literals)]
-    if data.origin is not None:
+    if data.source.generated:
         # In tables, a conjunction is the way to a column. In Prolog files it is a hypothesis.
         return list(dict.fromkeys(map(Probe, paths)))
     keys = set(data.keys.tolist())
@@ -70,8 +61,8 @@ def _of_facts(data: Dataset, predicate: Predicate, keys: set[str]) -> Iterator[P
     n_keys = data.target.n_keys
     values = tuple(Var(f"A{position}") for position in range(predicate.arity))
     starts = [0] if predicate.arity >= n_keys else []
-    if n_keys == 1 and predicate.arity > 1 and data.target.style != "models":
-        rows = first_facts(data.store, predicate.indicator, _PEEK)
+    if len(data.target.written_keys) == 1 and predicate.arity > 1:
+        rows = data.store.facts(predicate.indicator, _PEEK)
         starts += [i for i in range(1, len(values)) if any(format_term(row[i]) in keys for row in rows)]
     for start in starts:
         args = (*values[:start], *key_variables(n_keys), *values[start + n_keys :])
@@ -81,7 +72,7 @@ def _of_facts(data: Dataset, predicate: Predicate, keys: set[str]) -> Iterator[P
 def _from_keys(mode: Mode, data: Dataset) -> tuple[Term, ...]:
     """The mode's literals with the keys for its inputs, or none if it needs more than the keys."""
     inputs = [place for place in mode.places if place.sign == OLD]
-    keys = () if data.target.style == "models" else key_variables(data.target.n_keys)
+    keys = data.target.written_keys
     if len(inputs) != len(keys) or any(
         isinstance(place.type, str) and kind not in (None, place.type)
         for place, kind in zip(inputs, data.language.key_types, strict=False)

@@ -3,12 +3,14 @@ from typing import Any
 
 import click
 
+from pyilp import methods
 from pyilp.cli.data import load_data
 from pyilp.cli.options import (
     OUTPUT_FILE,
     data_argument,
     jobs_option,
     json_option,
+    learner_option,
     reading_options,
     seed_option,
 )
@@ -25,7 +27,7 @@ from pyilp.files import check_outputs, write_text
     metavar="F",
     help="How to find the suspects: auto, or a filter such as IM6, robust or bagging.",
 )
-@click.option("--learner", default="tilde", show_default=True, metavar="L", help="tilde, rules or forest.")
+@learner_option
 @click.option("--relabel", is_flag=True, help="Learn from the suspects too, with their suggested labels.")
 @click.option("--decisions", metavar="FILE", help="Labels that you have checked: example,action,label.")
 @click.option("-o", "--output", type=OUTPUT_FILE, help="Write a CSV row per example, most suspicious first.")
@@ -50,21 +52,16 @@ def command(
     reading: dict[str, Any],
 ) -> None:
     """Find the examples of DATA whose labels look wrong, and learn a model from the rest."""
-    from pyilp.auditing import naming
     from pyilp.auditing.audit import audit
     from pyilp.auditing.summary import summary_text, summary_values
-    from pyilp.checks.leaks import warn_of_leaks
-    from pyilp.methods import make_learner
 
-    filter_name = naming.filter_name(filter_name)
-    estimator = make_learner(learner, seed=seed, n_jobs=jobs)
-    if model is not None and not hasattr(estimator, "to_prolog"):
+    filter_name = methods.filter_name(filter_name)
+    if not hasattr(methods.resolve_learner(learner), "to_prolog") and model is not None:
         raise click.UsageError(f"the learner {learner} has no Prolog form, so leave out --model.")
     data = load_data(path, reading)
     check_outputs([output, model, report], [*data.files, *([decisions] if decisions else [])])
-    warn_of_leaks(data)
     found = audit(
-        data, filter_name, learner=estimator, relabel=relabel, decisions=decisions, seed=seed, n_jobs=jobs
+        data, filter_name, learner=learner, relabel=relabel, decisions=decisions, seed=seed, n_jobs=jobs
     )
 
     texts = {}

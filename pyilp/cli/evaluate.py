@@ -8,8 +8,14 @@ import click
 from click.core import ParameterSource
 
 from pyilp.cli.data import show_notes
-from pyilp.cli.options import data_argument, jobs_option, json_option, reading_options, seed_option
-from pyilp.methods import LEARNERS
+from pyilp.cli.options import (
+    data_argument,
+    jobs_option,
+    json_option,
+    learner_option,
+    reading_options,
+    seed_option,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,7 +38,7 @@ relabel_option = click.option(
 
 @click.command("evaluate")
 @data_argument
-@click.option("--learner", default="tilde", show_default=True, metavar="NAME", help=f"{', '.join(LEARNERS)}.")
+@learner_option
 @click.option(
     "--filter", "filter_name", default="none", show_default=True, metavar="F", help="Such as IM6 or R."
 )
@@ -63,14 +69,12 @@ def command(
     folds_given = click.get_current_context().get_parameter_source("folds") != ParameterSource.DEFAULT
     if test_path is not None and (folds_given or groups is not None):
         raise click.UsageError("--test replaces cross-validation, so it takes neither --folds nor --groups.")
-    from pyilp.checks.leaks import warn_of_leaks
     from pyilp.evaluation import evaluate
     from pyilp.evaluation.groups import load_grouped
     from pyilp.readers.loading import load_test
 
     data, example_groups = load_grouped(path, groups, reading)
     show_notes(data)
-    warn_of_leaks(data)
     test = None if test_path is None else load_test(test_path, data, **reading)
     result = evaluate(
         data,

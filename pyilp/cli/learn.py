@@ -9,10 +9,12 @@ from pyilp.cli.options import (
     data_argument,
     jobs_option,
     json_option,
+    learner_option,
     reading_options,
     seed_option,
 )
 from pyilp.files import check_outputs, write_text
+from pyilp.methods import learner_name, resolve_filter, resolve_learner
 from pyilp.progress import progress
 
 if TYPE_CHECKING:
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
 @click.option(
     "--relabel", is_flag=True, help="Correct the labels that the filter flags, instead of dropping them."
 )
-@click.option("--learner", default="tilde", show_default=True, metavar="L", help="tilde, rules or forest.")
+@learner_option
 @click.option("-o", "--output", type=OUTPUT_FILE, help="Write the model as a Prolog program.")
 @click.option(
     "--name", default="predicted", show_default=True, help="The predicate that the program defines."
@@ -71,7 +73,6 @@ def command(
     Tilde's settings default to those that DATA declares, and then to ACE's. Where pyilp derives the
     modes, as for tables, and nothing at all is set, the tree is pruned as with --mdl.
     """
-    from pyilp.methods import learner_name
 
     filter_name, learner = filter_name.strip().lower(), learner_name(learner)
     chosen = {key: value for key, value in settings.items() if value is not None}
@@ -104,7 +105,7 @@ def command(
             click.echo(f"note: {why_single_leaf(X, y, data.settings)}", err=True)
     else:
         model = _other_learner(learner, graphviz, seed, jobs).fit(X, y)
-        nodes, estimate = model.n_nodes_, getattr(model, "error_estimate_", None)
+        nodes, estimate = getattr(model, "n_nodes_", None), getattr(model, "error_estimate_", None)
 
     if output is not None:
         write_text(output, model.to_prolog(name))
@@ -125,12 +126,10 @@ def command(
 def _filtered(
     data: "Dataset", name: str, learner: str, relabel: bool, seed: int, jobs: int
 ) -> tuple[Any, Any, int]:
-    from pyilp.auditing.naming import named_filter
-    from pyilp.methods import make_learner
 
-    voter = make_learner(learner, seed=seed, n_jobs=jobs)
-    chosen = named_filter(name, voter, seed=seed, action="relabel" if relabel else "drop", n_jobs=jobs)
-    if chosen is None or not len(data):
+    voter = resolve_learner(learner, data, seed=seed, n_jobs=jobs)
+    chosen = resolve_filter(name, voter, seed=seed, relabel=relabel, n_jobs=jobs)
+    if not len(data):
         return data.examples, data.labels, 0
     with progress("Filtering", None, "fits") as advance:
         X, y = chosen.fit_resample(data.examples, data.labels, progress=advance)
@@ -140,9 +139,8 @@ def _filtered(
 
 
 def _other_learner(name: str, graphviz: str | None, seed: int, jobs: int) -> Any:
-    from pyilp.methods import make_learner
 
-    learner = make_learner(name, seed=seed, n_jobs=jobs)
+    learner = resolve_learner(name, seed=seed, n_jobs=jobs)
     if not hasattr(learner, "to_prolog"):
         raise click.UsageError(f"the learner {name} has no Prolog form. It is for evaluate and study.")
     if graphviz is not None and not hasattr(learner, "to_graphviz"):

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from pyilp.engine.limits import INFERENCE_LIMIT
+from pyilp.methods import LEARNERS
 
 Command = Callable[..., Any]
 
@@ -91,6 +92,9 @@ def jobs_option(default: int = 1) -> Callable[[Command], Command]:
 
 
 data_argument = click.argument("path", metavar="DATA")
+learner_option = click.option(
+    "--learner", default="tilde", show_default=True, metavar="L", help=f"{', '.join(LEARNERS)}."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 seed_option = click.option(
     "--seed",

@@ -88,7 +88,6 @@ def command(
     """
     if groups is not None and not paths:
         raise click.UsageError("--groups needs DATA.")
-    from pyilp.checks.leaks import warn_of_leaks
     from pyilp.evaluation import study
     from pyilp.evaluation.folder import FILES, REPORT, RUNS, SUMMARY
     from pyilp.evaluation.groups import load_grouped
@@ -100,7 +99,6 @@ def command(
     loaded = [load_grouped(path, groups, reading) for path in paths]
     for data, _ in loaded:
         show_notes(data)
-        warn_of_leaks(data)
     try:
         result = study(
             [data for data, _ in loaded] or None,

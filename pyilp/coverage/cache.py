@@ -11,10 +11,11 @@ from pyilp.coverage.bitsets import Positions, from_mask, to_positions
 from pyilp.coverage.candidates import CandidateSet, make_candidates
 from pyilp.coverage.cover import CachedCover
 from pyilp.coverage.errors import ErrorPolicy
-from pyilp.coverage.packs import QueryError, Question, answer
+from pyilp.coverage.packs import Question, answer
 from pyilp.coverage.purity import keeps_state
 from pyilp.coverage.tables import answer_from_arrays
-from pyilp.dataset import Dataset
+from pyilp.dataset import Dataset, per_dataset
+from pyilp.engine.store import QueryError
 from pyilp.errors import InputError
 from pyilp.language.language import MAX_REFINEMENTS
 from pyilp.language.query import Context, Query
@@ -29,15 +30,11 @@ WIDE = 8192
 NARROWING = 16
 """A node is small if it has no more than this fraction's inverse of the coverage table's examples."""
 
-_creating = threading.Lock()
 
-
+@per_dataset
 def coverage_of(data: Dataset) -> "CoverageTable":
     """The coverage table of all the data set's examples. Positions in it are those of `Examples.indices`."""
-    if data.cache is None:
-        with _creating:
-            data.cache = data.cache or CoverageTable(Cache(data.proxy()), np.arange(len(data.keys)))
-    return data.cache
+    return CoverageTable(Cache(data.proxy()), np.arange(len(data.keys)))
 
 
 class Cache:

@@ -10,10 +10,10 @@ from pyilp.coverage.bitsets import Positions, halves, to_positions
 from pyilp.coverage.cover import CachedCover
 from pyilp.coverage.hits import Hits
 from pyilp.dataset import Dataset
-from pyilp.engine.session import plain_message
+from pyilp.engine.store import QueryError
 from pyilp.language.query import Context
 from pyilp.language.refinements import Constants, Refinement
-from pyilp.logic.terms import Term, arguments, indicator
+from pyilp.logic.terms import Term, arguments
 from pyilp.logic.writing import format_term
 
 _THREADED_FROM = 200_000
@@ -30,13 +30,6 @@ class Question(NamedTuple):
     refinement: Refinement
     entry: CachedCover
     examples: int
-
-
-class QueryError(Exception):
-    """A pack looped or threw on the example at `position`."""
-
-    def __init__(self, position: int, cause: str):
-        self.position, self.cause = position, cause
 
 
 def answer(data: Dataset, keys: NDArray[np.object_], questions: Sequence[Question], threads: int) -> int:
@@ -61,17 +54,15 @@ def answer(data: Dataset, keys: NDArray[np.object_], questions: Sequence[Questio
         texts.append(f"group([{','.join(keys[orders[-1]].tolist())}],[{pack_texts}])")
     order = orders[0] if len(orders) == 1 else np.concatenate(orders)
     measuring = questions[0].refinement.comparison is not None
-    reply, bulk = data.store.ask_bulk(
-        "cover",
-        data.store.safety.inference_limit,
-        threads if cells >= _THREADED_FROM else 1,
-        data.target.key_pattern,
-        "[0,0]" if measuring else "0",
-        f"[{','.join(texts)}]",
-    )
-    if indicator(reply) == ("trouble", 2):
-        position, cause = arguments(reply)
-        raise QueryError(int(order[int(str(position))]), plain_message(cause))
+    try:
+        reply, bulk = data.store.cover(
+            data.target.key_pattern,
+            texts,
+            measuring=measuring,
+            threads=threads if cells >= _THREADED_FROM else 1,
+        )
+    except QueryError as error:
+        raise QueryError(int(order[error.position]), error.cause) from None
     added = _hits(reply, bulk, order, asked).file(len(keys))
     return added + sum(mark_known(question.entry, question.examples, len(keys)) for question in asked)
 

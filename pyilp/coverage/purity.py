@@ -3,7 +3,6 @@
 import re
 
 from pyilp.dataset import Dataset
-from pyilp.logic.terms import indicator
 
 _STATEFUL = re.compile(
     r"n?b_(?:[gs]etval|current|linkval)|assert[az]?|retract(?:all)?|abolish|record(?:[az]|ed)|erase"
@@ -13,9 +12,7 @@ _STATEFUL = re.compile(
 
 def keeps_state(data: Dataset) -> bool:
     """True if a rule or a mode calls a built-in that remembers, such as `assert/1` or `nb_getval/2`."""
-    store, language = data.store, data.language
-    modes = [*language.modes, *(lookahead.mode for lookahead in language.lookaheads if lookahead.mode)]
-    called = {indicator(goal) for mode in modes for goal in mode.goals()}
+    store, called = data.store, set(data.language.called)
     called.update(*store.call_graph().values())
     own = {predicate.indicator for predicate in store.predicates()}
     return any(_STATEFUL.fullmatch(name) for name, _ in called - own)

@@ -3,17 +3,15 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from pyilp.engine import session
 from pyilp.engine.limits import MAX_NESTING
-from pyilp.engine.store import Store, format_indicators
+from pyilp.engine.store import Store
 from pyilp.errors import InputError, located, warn
 from pyilp.files import StrPath, read_text
-from pyilp.logic.terms import Indicator
 from pyilp.logic.writing import quote_atom
 
 _QUOTED_OR_COMMENT = re.compile(
@@ -21,11 +19,6 @@ _QUOTED_OR_COMMENT = re.compile(
 )
 _STEPS = bytes(1 if byte in b"([{" else 255 for byte in range(256))
 _NO_BRACKETS = bytes(byte for byte in range(256) if byte not in b"([{)]}")
-
-
-def name_declarations(facts: Iterable[Indicator], directives: Iterable[Indicator]) -> None:
-    """Tell the loader which facts and directives it should note as declarations."""
-    session.ask(f"declarable({format_indicators(facts)},{format_indicators(directives)})")
 
 
 class Loader:
@@ -69,13 +62,13 @@ class Loader:
                 return "refused(failed,'',0)", ""
 
         try:
-            self.store.ask("load_source", "main", role, find_source=find)
+            warnings = self.store.load_source(role, find)
         finally:
             failure, self._failure = self._failure, None
             if failure is not None:
                 raise failure from None
-        for message, file, line in self.store.take_notes("warning(_,_,_)"):
-            warn(located(f"{session.plain_message(message)}.", str(file), int(str(line))))
+        for message, file, line in warnings:
+            warn(located(f"{message}.", file, line))
 
     def _read(self, path: Path) -> str | None:
         if path.exists() and any(path.samefile(loaded) for loaded in self.files):

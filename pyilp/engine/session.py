@@ -132,9 +132,9 @@ def send(goal: str) -> None:
     _session.send(goal)
 
 
-def ask(goal: str, find_source: SourceFinder | None = None) -> Term:
+def ask(goal: str) -> Term:
     """Call `goal` with one more argument, and return that argument."""
-    return ask_bulk(goal, find_source)[0]
+    return ask_bulk(goal)[0]
 
 
 def ask_bulk(goal: str, find_source: SourceFinder | None = None) -> tuple[Term, str]:

@@ -4,13 +4,14 @@ import itertools
 import weakref
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pyilp.engine import session
 from pyilp.engine.foreign import SourceFinder
 from pyilp.engine.limits import INFERENCE_LIMIT, LOADING_FACTOR
 from pyilp.errors import InputError, PyilpError
-from pyilp.logic.terms import Indicator, Term, arguments
-from pyilp.logic.writing import format_term, quote_atom
+from pyilp.logic.terms import LIST, Indicator, Struct, Term, arguments, indicator
+from pyilp.logic.writing import format_indicator, format_term, quote_atom
 
 _numbers = itertools.count()
 
@@ -42,24 +43,75 @@ class Predicate:
         return self.name, self.arity
 
 
-def format_indicators(indicators: Iterable[Indicator]) -> str:
+Fact = tuple[Term, ...]
+"""A fact's arguments."""
+
+
+class Noted(NamedTuple):
+    """What the loader has set aside, and where it stood."""
+
+    term: Term
+    kind: str
+    """For an example its sign, and for a declaration the role of its file."""
+    file: str
+    line: int
+    number: int = 0
+
+
+class QueryError(Exception):
+    """A pack looped or threw on the example at `position`."""
+
+    def __init__(self, position: int, cause: str):
+        self.position, self.cause = position, cause
+
+
+def _listed(texts: Iterable[str]) -> str:
+    return f"[{','.join(texts)}]"
+
+
+def _list_of(terms: Iterable[Term]) -> str:
+    return format_term(Struct(LIST, tuple(terms)))
+
+
+def _rows(term: Term) -> list[Fact]:
+    return list(map(arguments, arguments(term)))
+
+
+def _int(term: Term) -> int:
+    assert isinstance(term, int)
+    return term
+
+
+def _format_indicators(indicators: Iterable[Indicator]) -> str:
     return f"[{','.join(f'({quote_atom(name)})/{arity}' for name, arity in indicators)}]"
 
 
-def to_indicator(term: Term) -> Indicator:
+def _to_indicator(term: Term) -> Indicator:
     name, arity = arguments(term)
-    assert isinstance(arity, int)
-    return str(name), arity
+    return str(name), _int(arity)
 
 
 def protected(indicators: Iterable[Indicator]) -> list[Indicator]:
     """Those that no program may define."""
-    found = session.ask(f"protected(system,{format_indicators(indicators)})")
-    return list(map(to_indicator, arguments(found)))
+    found = session.ask(f"protected(system,{_format_indicators(indicators)})")
+    return list(map(_to_indicator, arguments(found)))
+
+
+def read_terms(texts: Iterable[str]) -> tuple[Term, ...]:
+    """As Prolog reads them, with operators."""
+    return arguments(session.ask(f"=({_listed(texts)})"))
+
+
+def name_declarations(facts: Iterable[Indicator], directives: Iterable[Indicator]) -> None:
+    """Tell the loader which facts and directives it should note as declarations."""
+    session.ask(f"declarable({_format_indicators(facts)},{_format_indicators(directives)})")
 
 
 class Store:
-    """Its memory is released by `close`, or when the object is collected."""
+    """A method for each request that prolog/ serves. `close`, or collecting the object, releases its memory.
+
+    `keys` are examples' keys as Prolog text, and `pattern` is the term that each is unified with.
+    """
 
     def __init__(self, safety: Safety):
         self.safety = safety
@@ -72,64 +124,154 @@ class Store:
     def close(self) -> None:
         self._release()
 
-    def ask(self, name: str, *texts: object, find_source: SourceFinder | None = None) -> Term:
-        """Call one of the predicates in prolog/ on this store. The arguments are Prolog text."""
-        return self.ask_bulk(name, *texts, find_source=find_source)[0]
+    def predicates(self) -> list[Predicate]:
+        """The data set's own predicates, by name."""
+        return [Predicate(str(name), *map(_int, rest)) for name, *rest in _rows(self._ask("predicates"))]
 
-    def ask_bulk(
+    def call_graph(self) -> dict[Indicator, list[Indicator]]:
+        """For each predicate with rules, what they call."""
+        graph: dict[Indicator, list[Indicator]] = {}
+        for edge in arguments(self._ask("call_graph")):
+            caller, callee = map(_to_indicator, arguments(edge))
+            graph.setdefault(caller, []).append(callee)
+        return graph
+
+    def natures(self, indicators: Sequence[Indicator]) -> dict[Indicator, str]:
+        found = arguments(self._ask("natures", _format_indicators(indicators)))
+        return dict(zip(indicators, map(str, found), strict=True))
+
+    def undefined(self, indicators: Iterable[Indicator]) -> list[Indicator]:
+        return [
+            _to_indicator(found)
+            for found in arguments(self._ask("undefined", _format_indicators(indicators)))
+        ]
+
+    def exported(self) -> list[Indicator]:
+        """What the data set's module files export."""
+        return [_to_indicator(found) for found in arguments(self._ask("exported"))]
+
+    def declare(self, indicators: Iterable[Indicator]) -> None:
+        """Make these predicates fail where they have no clauses, instead of raising an error."""
+        self._ask("declare", _format_indicators(indicators))
+
+    def hide(self, indicators: Iterable[Indicator]) -> None:
+        self._ask("hide_predicates", _format_indicators(indicators))
+
+    def check_safe(self, goal: Term) -> None:
+        """In a sandbox, refuse a goal that could do harm."""
+        if self.safety.sandbox:
+            self._ask("check_safe", format_term(goal))
+
+    def export(self, *, labels: bool, only: Iterable[Indicator] | None = None) -> str:
+        selection = (
+            f"only({_format_indicators(only)})" if only is not None else "all" if labels else "unlabelled"
+        )
+        return self._ask_bulk("export_program", selection)[1]
+
+    def load_source(self, role: str, find_source: SourceFinder) -> list[tuple[str, str, int]]:
+        """Load what `find_source` gives, and return each warning with its file and line."""
+        self._ask_bulk("load_source", "main", role, find_source=find_source)
+        found = _rows(self._ask("take_notes", "warning(_,_,_)"))
+        return [(session.plain_message(message), str(file), _int(line)) for message, file, line in found]
+
+    def take_declarations(self) -> list[Noted]:
+        found = _rows(self._ask("take_notes", "declaration(_,_,_,_,_)"))
+        return [Noted(term, str(role), str(file), _int(line), _int(n)) for n, role, file, line, term in found]
+
+    def forget_declarations(self, numbers: Iterable[int]) -> None:
+        """These are no facts of the data."""
+        self._ask("forget_declarations", _list_of(numbers))
+
+    def take_examples(self) -> list[Noted]:
+        """Those in files and sections of positive and negative examples."""
+        found = _rows(self._ask("take_notes", "example(_,_,_,_)"))
+        return [Noted(term, str(sign), str(file), _int(line)) for sign, term, file, line in found]
+
+    def remove(self, predicate: Indicator) -> None:
+        self._ask("remove_predicate", format_indicator(predicate))
+
+    def has_models(self) -> bool:
+        return self._ask("has_models") == "true"
+
+    def key_models(self, into: "Store", called: Iterable[Indicator]) -> tuple[Fact, dict[Indicator, str]]:
+        """Copy the program with each model's id in its facts. Returns the ids, and the predicates' new names."""
+        ids, names = arguments(self._ask("key_models", into.module, _format_indicators(called)))
+        return arguments(ids), {(str(name), _int(arity)): str(new) for name, arity, new in _rows(names)}
+
+    def facts(self, predicate: Indicator, most: int) -> list[Fact]:
+        """The first ones. No rule is run."""
+        return _rows(self._ask("facts", format_indicator(predicate), most))
+
+    def derived_facts(self, predicate: Indicator, most: int) -> list[Fact]:
+        """The first answers of a predicate with rules, or none if it cannot list them."""
+        return _rows(self._ask("derived_facts", format_indicator(predicate), most))
+
+    def solutions(self, template: str, goal: str) -> Sequence[Term]:
+        """`template` for each solution of `goal`."""
+        return arguments(self._ask("solutions", template, f"({goal})"))
+
+    def answers(
+        self, keys: Iterable[str], pattern: str, wanted: Iterable[Term], goal: Term
+    ) -> list[list[Fact]]:
+        """For each key, `wanted` in the goal's first solutions, as far as they come quickly."""
+        found = self._ask("answers", _listed(keys), pattern, _list_of(wanted), format_term(goal))
+        return list(map(_rows, arguments(found)))
+
+    def first_answers(
+        self, keys: Iterable[str], pattern: str, wanted: Iterable[Term], goal: Term, most: int
+    ) -> list[list[Fact]]:
+        """As `answers`, but distinct, and within the inference limit of a test."""
+        texts = _listed(keys), pattern, _list_of(wanted), format_term(goal)
+        return list(
+            map(_rows, arguments(self._ask("first_answers", self.safety.inference_limit, most, *texts)))
+        )
+
+    def other_values(self, places: Iterable[str], keys: Iterable[str]) -> list[tuple[int, Fact]]:
+        """For each `Value-Goal`: how many of the keys are among its values, and its other values."""
+        found = _rows(self._ask("other_values", _listed(places), _listed(keys)))
+        return [(_int(count), arguments(others)) for count, others in found]
+
+    def cover(
+        self, pattern: str, groups: Iterable[str], *, measuring: bool, threads: int
+    ) -> tuple[Term, str]:
+        """Run query packs, and return their tables of constants and their hits: see prolog/packs.pl."""
+        limit, mark = self.safety.inference_limit, "[0,0]" if measuring else "0"
+        reply, hits = self._ask_bulk("cover", limit, threads, pattern, mark, _listed(groups))
+        if indicator(reply) == ("trouble", 2):
+            position, cause = arguments(reply)
+            raise QueryError(_int(position), session.plain_message(cause))
+        return reply, hits
+
+    def list_relation(
+        self, inputs: Iterable[str], pattern: str, outputs: Iterable[Term], goal: Term, limit: int
+    ) -> list[str]:
+        """For each answer in turn: the number of its input, from 1, and the text of each output."""
+        texts = f"inputs({','.join(inputs)})", pattern, _list_of(outputs), f"({format_term(goal)})"
+        return self._ask_bulk("list_relation", limit, *texts)[1].split("\n")[:-1]
+
+    def nearby_facts(
+        self, steps: Iterable[Term], depth: int, most: int, starts: Iterable[Iterable[Term]]
+    ) -> list[tuple[list[Fact], Fact, bool]]:
+        """For each start: the things that were visited, their facts, and whether those are all."""
+        found = _rows(self._ask("nearby_facts", _list_of(steps), depth, most, _listed(map(_list_of, starts))))
+        return [(_rows(things), arguments(facts), complete == "true") for things, facts, complete in found]
+
+    def clause_places(self, text: str, predicates: Iterable[Indicator]) -> tuple[Term, ...]:
+        """Where these predicates' clauses stand in a program's text: see prolog/places.pl."""
+        return arguments(self._ask("clause_places", quote_atom(text), _format_indicators(predicates)))
+
+    def classify(self, data: "Store", keys: Iterable[str], pattern: str, goal: Term) -> tuple[Term, ...]:
+        """Run this model on `data`. Each answer is `class(Class)`, as `goal` binds it, or `broke(Cause)`."""
+        self._ask("see_into", data.module)
+        texts = pattern, "Class", format_term(goal), _listed(keys), self.safety.on_error
+        return arguments(self._ask("classify", self.safety.inference_limit, *texts))
+
+    def _ask(self, name: str, *texts: object) -> Term:
+        return self._ask_bulk(name, *texts)[0]
+
+    def _ask_bulk(
         self, name: str, *texts: object, find_source: SourceFinder | None = None
     ) -> tuple[Term, str]:
         if not self._release.alive:
             raise PyilpError("this data set has been closed. Load it again.")
         return session.ask_bulk(f"{name}({','.join([self.module, *map(str, texts)])})", find_source)
-
-    def solutions(self, template: str, goal: str) -> Sequence[Term]:
-        """`template` for each solution of `goal`."""
-        return arguments(self.ask("solutions", template, f"({goal})"))
-
-    def take_notes(self, pattern: str) -> list[tuple[Term, ...]]:
-        """The arguments of the loader's notes that match `pattern`."""
-        return [arguments(note) for note in arguments(self.ask("take_notes", pattern))]
-
-    def predicates(self) -> list[Predicate]:
-        """The data set's own predicates, by name."""
-        return [Predicate(*arguments(found)) for found in arguments(self.ask("predicates"))]  # type: ignore[arg-type]
-
-    def call_graph(self) -> dict[Indicator, list[Indicator]]:
-        """For each predicate with rules, what they call."""
-        graph: dict[Indicator, list[Indicator]] = {}
-        for edge in arguments(self.ask("call_graph")):
-            caller, callee = map(to_indicator, arguments(edge))
-            graph.setdefault(caller, []).append(callee)
-        return graph
-
-    def natures(self, indicators: Sequence[Indicator]) -> dict[Indicator, str]:
-        found = arguments(self.ask("natures", format_indicators(indicators)))
-        return dict(zip(indicators, map(str, found), strict=True))
-
-    def undefined(self, indicators: Iterable[Indicator]) -> list[Indicator]:
-        return [
-            to_indicator(found) for found in arguments(self.ask("undefined", format_indicators(indicators)))
-        ]
-
-    def exported(self) -> list[Indicator]:
-        """What the data set's module files export."""
-        return [to_indicator(found) for found in arguments(self.ask("exported"))]
-
-    def declare(self, indicators: Iterable[Indicator]) -> None:
-        """Make these predicates fail where they have no clauses, instead of raising an error."""
-        self.ask("declare", format_indicators(indicators))
-
-    def hide(self, indicators: Iterable[Indicator]) -> None:
-        self.ask("hide_predicates", format_indicators(indicators))
-
-    def check_safe(self, goal: Term) -> None:
-        """In a sandbox, refuse a goal that could do harm."""
-        if self.safety.sandbox:
-            self.ask("check_safe", format_term(goal))
-
-    def export(self, *, labels: bool, only: Iterable[Indicator] | None = None) -> str:
-        selection = (
-            f"only({format_indicators(only)})" if only is not None else "all" if labels else "unlabelled"
-        )
-        return self.ask_bulk("export_program", selection)[1]

@@ -4,18 +4,16 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from pyilp.auditing.naming import filter_name
 from pyilp.errors import InputError, warn
 from pyilp.evaluation.design import distinct_names
 from pyilp.filters import BaseFilter
-from pyilp.methods import learner_name
+from pyilp.methods import filter_name, learner_name
 
 
 def named_learners(given: Any) -> dict[str, Any]:
     """Each learner, as a listed name or an estimator, under the name that the tables give it."""
     learners = given.values() if isinstance(given, Mapping) else _listed(given)
-    checked = [learner_name(item) if isinstance(item, str) else _classifier(item) for item in learners]
-    return _by_name(given, checked)
+    return _by_name(given, [learner_name(item) if isinstance(item, str) else item for item in learners])
 
 
 def named_filters(given: Any) -> dict[str, Any]:
@@ -51,11 +49,3 @@ def _by_name(given: Any, items: list[Any]) -> dict[str, Any]:
     items = list(dict.fromkeys(items))
     names = distinct_names(item if isinstance(item, str) else type(item).__name__ for item in items)
     return dict(zip(names, items, strict=True))
-
-
-def _classifier(item: Any) -> Any:
-    usable = all(hasattr(item, method) for method in ("fit", "predict", "get_params"))
-    if not usable or isinstance(item, type):
-        shown = f"the class {item.__name__}" if isinstance(item, type) else f"a {type(item).__name__}"
-        raise InputError(f"a learner is a name or an instance of a scikit-learn classifier, not {shown}.")
-    return item

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyilp.auditing.naming import NO_FILTER
 from pyilp.errors import InputError
+from pyilp.methods import NO_FILTER
 
 FLIP, ATTRIBUTES = "flip", "attributes"
 

@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from pyilp.auditing.naming import NO_FILTER, named_filter
 from pyilp.dataset import Dataset
 from pyilp.errors import InputError
 from pyilp.evaluation.design import ATTRIBUTES, Design
@@ -27,6 +26,8 @@ from pyilp.evaluation.noise import (
     transition_labels,
 )
 from pyilp.evaluation.subjects import Subject
+from pyilp.filters import NoFilter
+from pyilp.methods import NO_FILTER, resolve_filter
 from pyilp.readers.tables.frames import from_tables
 
 _FOLDS, _NOISE, _FILTER, _REDUCTION = range(4)
@@ -148,11 +149,14 @@ class Experiment:
 
     def _run(self, trial: Trial, split: _FoldData, learner: Any, filter_name: str) -> dict[str, Any]:
         started = time.perf_counter()
-        cleaner = self._cleaner(trial, learner, filter_name)
-        X, y = (split.X, split.y) if cleaner is None else cleaner.fit_resample(split.X, split.y)
+        given, seed = self.subjects[trial.subject].filters[filter_name], self._seed(_FILTER, *trial[1:])
+        cleaner = resolve_filter(
+            given, learner, seed=seed, relabel=self.design.relabel, n_jobs=self.design.jobs_per_fit
+        )
+        X, y = (split.X, split.y) if isinstance(cleaner, NoFilter) else cleaner.fit_resample(split.X, split.y)
         run = _tested(learner, X, y, split) | {"seconds": time.perf_counter() - started, "fits": 1}
         run |= {"n_train": len(split.y), "n_test": len(split.test_y), "n_noisy": int(split.noisy.sum())}
-        if cleaner is None:
+        if isinstance(cleaner, NoFilter):
             return run
         drops = cleaner.action == "drop"
         run |= filter_measures(split.noisy, cleaner.flagged_, None if drops else self._still_wrong(split, y))
@@ -168,18 +172,6 @@ class Experiment:
                 "fits": run["fits"] + 1,
             }
         return run
-
-    def _cleaner(self, trial: Trial, learner: Any, filter_name: str) -> Any:
-        given, seed = self.subjects[trial.subject].filters[filter_name], self._seed(_FILTER, *trial[1:])
-        if isinstance(given, str):
-            action = "relabel" if self.design.relabel else "drop"
-            return named_filter(given, learner, seed=seed, action=action, n_jobs=self.design.jobs_per_fit)
-        cleaner = clone(given)
-        if cleaner.random_state is None:
-            cleaner.random_state = seed
-        if self.design.relabel:
-            cleaner.action = "relabel"
-        return cleaner
 
     def _still_wrong(self, split: _FoldData, y: np.ndarray) -> np.ndarray:
         return (y != split.clean_y) | (split.noisy & (self.design.noise_kind == ATTRIBUTES))

@@ -11,8 +11,6 @@ from pyilp.logic.parsing import parse_canonical
 from pyilp.logic.terms import arguments
 from pyilp.readers.loading import load
 from pyilp.readers.tables.delimited import read_delimited
-from pyilp.readers.tables.options import find_column
-from pyilp.readers.tables.origin import TableOrigin
 from pyilp.readers.tables.table import cell_text
 
 KEYS = "keys"
@@ -27,8 +25,12 @@ def load_grouped(
         return data, None
     if Path(groups).is_file():
         return data, _from_file(Path(groups), data, reading["encoding"])
-    if isinstance(data.origin, TableOrigin):
-        return _from_column(path, data, groups, reading)
+    if column := data.source.column(groups, "--groups"):
+        # The column must not be an attribute, so the data is read again without it.
+        name, cells = column
+        data.close()
+        reading = reading | {"ignore": [*(reading.get("ignore") or ()), name]}
+        return load(path, **reading), [cell or None for cell in cells[data.labelled]]
     if groups == KEYS:
         return data, unordered_keys(data)
     raise InputError(
@@ -51,21 +53,6 @@ def warn_of_mirrors(data: Dataset) -> None:
             f"{extra} examples of {data.name} have the keys of another in a different order, so random folds "
             f"can flatter a learner. Keep them together with --groups {KEYS}."
         )
-
-
-def _from_column(path: str, data: Dataset, column: str, reading: dict[str, Any]) -> tuple[Dataset, list[Any]]:
-    """The column must not be an attribute, so the data is read again without it."""
-    table = data.origin.table
-    name = find_column(column, {table.name: table}, "--groups")[1]
-    if name == data.origin.column:
-        raise InputError(
-            f"--groups: {name} holds the labels. Name the column that says which rows belong together."
-        )
-    cells = data.origin.cells(name, "--groups")[data.examples.indices]
-    data.close()
-    ignored = [*(reading.get("ignore") or ()), f"{table.name}.{name}"]
-    reading = reading | {"ignore": ignored}
-    return load(path, **reading), [cell or None for cell in cells]
 
 
 def _from_file(path: Path, data: Dataset, encoding: str) -> list[str | None]:

@@ -42,6 +42,7 @@ class Study:
 def study(
     data: Any = None,
     *,
+    target: str | None = None,
     preset: str | None = None,
     learners: Any = None,
     filters: Any = None,
@@ -59,7 +60,8 @@ def study(
 ) -> Study:
     """Cross-validate every learner with every filter at every level of noise in the training folds.
 
-    `data` is a Dataset or a path, or a list or dict of them. `learners` and `filters` are lists of names and
+    `data` is a Dataset, a path or a DataFrame with its `target`, or a list or dict of them.
+    `learners` and `filters` are lists of names and
     objects, or dicts of them by name. `noise` is in percent. `noise_model` is "flip", "attributes", a dict of
     class pairs or a transition matrix. `groups` has a value per labelled example (a list or dict of those for
     several data sets), and each group stays in one fold. What is left as None comes from `preset`, or is the
@@ -77,7 +79,7 @@ def study(
     design = replace(_preset(preset), noise_model=noise_model, relabel=bool(relabel), **given)
     if folder is not None and predates_mdl(folder):
         design = replace(design, ace_defaults=True)
-    subjects = make_subjects(_default_data(preset) if data is None else data, groups, design)
+    subjects = make_subjects(_default_data(preset) if data is None else data, target, groups, design)
     if noise is None and design.noise_kind == "matrix":
         own = round(100 * transition_rate(subjects[0].data.labels, noise_model), 2)
         design = replace(design, noise=noise_levels([0, own]))

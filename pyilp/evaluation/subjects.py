@@ -6,17 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
-from sklearn.compose import ColumnTransformer
-from sklearn.dummy import DummyClassifier
 
+from pyilp.checks.leaks import warn_of_leaks
 from pyilp.dataset import Dataset
 from pyilp.errors import InputError, warn
 from pyilp.evaluation.design import Design, distinct_names
 from pyilp.evaluation.groups import warn_of_mirrors
 from pyilp.language.settings import Settings
-from pyilp.learners.tabular import TableClassifier
-from pyilp.methods import learner_name, make_learner
+from pyilp.methods import resolve_filter, resolve_learner
 from pyilp.readers.loading import as_dataset
 
 
@@ -37,11 +34,11 @@ class Subject:
         return known if self.test is None else np.union1d(known, self.test.labels)
 
 
-def make_subjects(data: Any, groups: Any, design: Design) -> list[Subject]:
+def make_subjects(data: Any, target: str | None, groups: Any, design: Design) -> list[Subject]:
     """Take one data set, a list or a mapping by name. With several, `groups` has an entry for each."""
     if not isinstance(data, Mapping | list | tuple):
         data, groups = [data], [groups]
-    datasets = [as_dataset(item) for item in (data.values() if isinstance(data, Mapping) else data)]
+    datasets = [as_dataset(item, target) for item in (data.values() if isinstance(data, Mapping) else data)]
     names = list(map(str, data)) if isinstance(data, Mapping) else [dataset.name for dataset in datasets]
     if isinstance(groups, Mapping):
         if unknown := [name for name in groups if name not in names]:
@@ -71,58 +68,17 @@ def make_subject(
         data = replace(data, settings=Settings())
     if groups is None and test is None:
         warn_of_mirrors(data)
-    learners = {
-        label: _fitting(data, name, label, _estimator(given, design))
-        for label, given in design.learners.items()
-    }
+    warn_of_leaks(data)
+    learners = {}
+    for label, given in design.learners.items():
+        learners[label] = resolve_learner(given, data, seed=design.seed, n_jobs=design.jobs_per_fit)
+        if given == "tilde":
+            learners[label].set_params(**design.tilde_parameters)
     filters = {
-        label: given if isinstance(given, str) else _with_fitting_learners(data, name, label, given)
+        label: given if isinstance(given, str) else resolve_filter(given, data=data, seed=None)
         for label, given in design.filters.items()
     }
     return Subject(name, data, _numbered(groups, len(data.labels)), learners, filters, test)
-
-
-def _estimator(given: Any, design: Design) -> Any:
-    if not isinstance(given, str):
-        unseeded = [
-            name
-            for name, value in given.get_params().items()
-            if name.endswith("random_state") and value is None
-        ]
-        return clone(given).set_params(**dict.fromkeys(unseeded, design.seed))
-    learner = make_learner(given, seed=design.seed, n_jobs=design.jobs_per_fit)
-    return learner.set_params(**design.tilde_parameters) if learner_name(given) == "tilde" else learner
-
-
-def _fitting(data: Dataset, name: str, label: str, learner: Any) -> Any:
-    """Return the learner in a form that takes this data's Examples."""
-    parts = [learner, *learner.get_params().values()]
-    if data.table is None:
-        if any(isinstance(part, TableClassifier) for part in parts) or _needs_numbers(learner):
-            raise InputError(
-                f"the learner {label} needs a single table, which {name} is not. Use tilde, rules or forest."
-            )
-        return learner
-    if any(kind.__module__.startswith("pyilp.learners") for part in parts for kind in type(part).__mro__):
-        return learner
-    return TableClassifier(learner, encode=not any(isinstance(part, ColumnTransformer) for part in parts))
-
-
-def _needs_numbers(learner: Any) -> bool:
-    """Whether it is scikit-learn's own, with no part that could turn Examples into numbers."""
-    wraps = any(hasattr(part, "fit") for part in learner.get_params().values())
-    return type(learner).__module__.startswith("sklearn.") and not (
-        wraps or isinstance(learner, DummyClassifier)
-    )
-
-
-def _with_fitting_learners(data: Dataset, name: str, label: str, given: Any) -> Any:
-    cleaner, label = clone(given), f"of {label}"
-    if hasattr(cleaner, "estimator"):
-        cleaner.estimator = _fitting(data, name, label, cleaner.estimator)
-    elif hasattr(cleaner, "estimators"):
-        cleaner.estimators = [_fitting(data, name, label, each) for each in cleaner.estimators]
-    return cleaner
 
 
 def _numbered(groups: Any, n_examples: int) -> np.ndarray:

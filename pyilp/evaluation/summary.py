@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from pyilp.auditing.naming import NO_FILTER
 from pyilp.evaluation.experiment import Experiment, Outcome
 from pyilp.evaluation.measures import brm, cramer, ela, rdr_effect, rla
+from pyilp.methods import NO_FILTER
 
 CELL = ["dataset", "learner", "filter", "noise"]
 _FILTERING = ["pct_filtered", "pct_noisy_and_filtered", "pct_noise_left", "p_e1", "p_e2", "rounds"]

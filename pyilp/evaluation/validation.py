@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyilp.auditing.naming import NO_FILTER
 from pyilp.dataset import Dataset
 from pyilp.errors import InputError, warn
 from pyilp.evaluation.arguments import named_filters, named_learners, whole_number
@@ -16,7 +15,9 @@ from pyilp.evaluation.measures import confusion_frame, cramer
 from pyilp.evaluation.running import run_trials
 from pyilp.evaluation.subjects import make_subject
 from pyilp.evaluation.summary import runs_table
+from pyilp.methods import NO_FILTER
 from pyilp.readers.loading import as_dataset
+from pyilp.readers.tables.frames import from_tables
 
 _FOLD_COLUMNS = ["fold", "n_train", "n_test", "pct_filtered", "rounds", "nodes", "accuracy", "seconds"]
 
@@ -37,6 +38,7 @@ def evaluate(
     data: Any,
     learner: Any = "tilde",
     *,
+    target: str | None = None,
     filter: Any = NO_FILTER,
     relabel: bool = False,
     folds: int = 10,
@@ -47,6 +49,7 @@ def evaluate(
 ) -> Evaluation:
     """Cross-validate `learner` (a name or an estimator), or fit it on `data` and score it on `test`.
 
+    `data` is a Dataset, or a path or a DataFrame with its `target`.
     `filter`, a name or a filter, sees training examples only. `groups` has a value per labelled example, and
     each group stays in one fold.
     """
@@ -62,7 +65,11 @@ def evaluate(
         seed=whole_number("seed", seed, 0),
         jobs_per_fit=None if test is None else n_jobs,
     )
-    data, test = as_dataset(data), None if test is None else as_dataset(test)
+    data = as_dataset(data, target)
+    if isinstance(test, pd.DataFrame):
+        test = from_tables(test, like=data)
+    elif test is not None and not isinstance(test, Dataset):
+        test = as_dataset(test, target)
     if test is not None:
         _check_test(data, test)
     subject = make_subject(data.name, data, groups, design, test)

@@ -38,11 +38,10 @@ def drawn_nodes(tree: Tree, vocabulary: Vocabulary) -> tuple[str, list[DrawnNode
 
         return ",".join(format_term(substitute(literal, name)) for literal in literals)
 
-    head = [] if target.style == "models" else [target.head]
     start = [
         literal for literals in vocabulary.literals(tree.start, for_display=True) for literal in literals
     ]
-    root = write([*head, *start], set())
+    root = write([*target.written_head, *start], set())
     nodes = []
     for node, path, answers in tree.walk():
         text = None

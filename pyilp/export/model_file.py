@@ -1,8 +1,9 @@
 """Runs a written model on a data set. The program itself is what runs, so an edited one is obeyed."""
 
-import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated
+
+import msgspec
 
 from pyilp.dataset import Dataset
 from pyilp.engine.loading import Loader
@@ -12,13 +13,22 @@ from pyilp.errors import InputError, warn
 from pyilp.export.program import DETAILS_LINE, FIRST_LINE, FORMAT_VERSION
 from pyilp.files import StrPath, read_text
 from pyilp.logic.terms import Indicator, Struct, arguments, indicator
-from pyilp.logic.writing import format_term
 from pyilp.models.compatibility import check_predicates
 from pyilp.readers.labels import label_name
-from pyilp.readers.schema import COUNT, has_shape, is_sound
+from pyilp.schema import MAX_ARITY, Schema, schema_from_json
 from pyilp.target import CLASS, key_variables
 
-_DETAILS = {"name": str, "keys": COUNT, "calls": [(str, COUNT)], "facts": [(str, COUNT)], "schema": dict}
+_Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_ARITY)]
+
+
+class _Details(msgspec.Struct):
+    """The JSON on a model's last line."""
+
+    name: str
+    keys: _Count
+    calls: list[tuple[str, _Count]]
+    facts: list[tuple[str, _Count]]
+    schema: dict[str, object]
 
 
 @dataclass(frozen=True)
@@ -29,7 +39,7 @@ class ModelFile:
     n_keys: int
     calls: list[Indicator]
     facts: list[Indicator]
-    schema: dict[str, Any]
+    schema: Schema
 
     def predict(self, data: Dataset) -> list[str]:
         """The class of each of `data.all_examples`."""
@@ -37,18 +47,14 @@ class ModelFile:
         store = Store(data.store.safety)
         try:
             Loader(store).load_text(self.text, self.path, "data")
-            store.ask("see_into", data.store.module)
-            goal = format_term(Struct(self.name, (*key_variables(self.n_keys), CLASS)))
-            keys, limit = f"[{','.join(data.keys)}]", store.safety.inference_limit
-            answers = store.ask(
-                "classify", limit, data.target.key_pattern, "Class", goal, keys, store.safety.on_error
-            )
+            goal = Struct(self.name, (*key_variables(self.n_keys), CLASS))
+            answers = store.classify(data.store, data.keys, data.target.key_pattern, goal)
         except Refusal as refusal:
             raise InputError(f"{refusal.cause}.", refusal.file or self.path, refusal.line) from None
         finally:
             store.close()
         classes = []
-        for example, answer in zip(data.ids, arguments(answers), strict=False):
+        for example, answer in zip(data.ids, answers, strict=False):
             if indicator(answer) == ("class", 1):
                 classes.append(label_name(arguments(answer)[0]))
                 continue
@@ -75,14 +81,14 @@ def read_model_file(path: StrPath) -> ModelFile:
         )
     last = next((line.removeprefix(DETAILS_LINE) for line in lines if line.startswith(DETAILS_LINE)), "")
     try:
-        details: Any = json.loads(last)
-    except (ValueError, RecursionError):
-        details = None
-    if not has_shape(details, _DETAILS) or not is_sound(details["schema"]):
+        details = msgspec.json.decode(last, type=_Details)
+        schema = schema_from_json(details.schema)
+    except InputError:
+        raise
+    except (ValueError, RecursionError, msgspec.MsgspecError):
         raise InputError(
             f"the model's last line, which starts with '{DETAILS_LINE.strip()}', is missing or damaged. "
             "Write the model again.",
             path,
-        )
-    calls, facts = ([(name, arity) for name, arity in details[kind]] for kind in ("calls", "facts"))
-    return ModelFile(str(path), text, details["name"], details["keys"], calls, facts, details["schema"])
+        ) from None
+    return ModelFile(str(path), text, details.name, details.keys, details.calls, details.facts, schema)

@@ -107,7 +107,13 @@ def write_program(
     _check_name(name, vocabulary, called)
     facts = [predicate for predicate in used if predicate in vocabulary.facts]
     calls = [predicate for predicate in used if predicate in called]
-    details = {"name": name, "keys": n_keys, "calls": calls, "facts": facts, "schema": vocabulary.schema}
+    details = {
+        "name": name,
+        "keys": n_keys,
+        "calls": calls,
+        "facts": facts,
+        "schema": vocabulary.schema.to_json(),
+    }
     keys = ", ".join(["Key"] if n_keys == 1 else [f"Key{n + 1}" for n in range(n_keys)])
     lines = [
         f"{FIRST_LINE}{FORMAT_VERSION}",
@@ -120,7 +126,7 @@ def write_program(
         _enumerating_clause(name, n_keys),
         *clauses(ClauseWriter(vocabulary, bare=False, n_start=n_start)),
     ]
-    if target.style == "models":
+    if not target.written_keys:
         lines += ["", "% The same, for the facts of one example without its id."]
         lines += clauses(ClauseWriter(vocabulary, bare=True, n_start=n_start))
     return "\n".join([*lines, "", f"{DETAILS_LINE}{json.dumps(details)}"]) + "\n"
@@ -128,7 +134,7 @@ def write_program(
 
 def _check_name(name: str, vocabulary: Vocabulary, called: Iterable[Indicator]) -> None:
     n_keys = vocabulary.target.n_keys
-    own = {(name, n_keys + 1), *([(name, 1)] if vocabulary.target.style == "models" else [])}
+    own = {(name, n_keys + 1), (name, len(vocabulary.target.written_keys) + 1)}
     taken = {*vocabulary.facts, *vocabulary.rules, *called}.union(*vocabulary.rules.values())
     if own & taken:
         raise InputError(f"the data uses a predicate {name} already. Give the learned one another name.")

@@ -6,12 +6,13 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pyilp.coverage.cache import CoverageTable, coverage_of
-from pyilp.dataset import Examples, check_examples
+from pyilp.dataset import Examples
 from pyilp.export.drawing import tree_graphviz, tree_text
 from pyilp.export.program import tree_program
 from pyilp.models.compatibility import check_compatible
 from pyilp.models.tree import Floats, Tree
 from pyilp.models.vocabulary import Vocabulary
+from pyilp.readers.loading import as_examples
 
 
 @dataclass
@@ -21,14 +22,15 @@ class TreeModel:
     classes: NDArray[Any]
 
     def coverage_for(self, X: Examples) -> CoverageTable:
-        check_examples(X)
         check_compatible(self.vocabulary, [test for test in self.tree.tests if test], X.dataset)
         return coverage_of(X.dataset)
 
     def predict(self, X: Examples) -> NDArray[Any]:
+        X = as_examples(X, like=self.vocabulary.schema)
         return self.classes[self.tree.predict(self.coverage_for(X), X.indices)]
 
     def predict_proba(self, X: Examples) -> Floats:
+        X = as_examples(X, like=self.vocabulary.schema)
         return self.tree.probabilities(self.coverage_for(X), X.indices)
 
     def to_text(self) -> str:

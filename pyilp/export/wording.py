@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import singledispatch
 from typing import Any, NamedTuple
 
 from pyilp.export.drawing import drawn_nodes
@@ -9,6 +10,7 @@ from pyilp.export.tree_model import TreeModel
 from pyilp.logic.parsing import parse_canonical
 from pyilp.logic.terms import Term, Var, Verbatim, arguments, conjuncts, indicator, substitute
 from pyilp.logic.writing import display, format_term
+from pyilp.schema import DATE, Attribute, LinkPredicate, Schema, TableSchema
 from pyilp.target import key_variables
 
 _EXAMPLE = key_variables(1)[0]
@@ -34,13 +36,23 @@ def worded_tests(model: TreeModel) -> dict[int, WordedTest]:
         if (test := tree.tests[node]) is None:
             continue
         *above, own = vocabulary.literals([*path, test], for_display=True)
-        if "tables_version" in vocabulary.schema:
-            words = _TableWords(vocabulary.schema, drawn.names)
-            words.lines([literal for literals in above for literal in literals])
-            worded[node] = WordedTest(words.lines(own), words.captions, words.dates)
-        else:
-            worded[node] = WordedTest([_prolog(literal, drawn.names) for literal in own], drawn.names, set())
+        before = [literal for literals in above for literal in literals]
+        worded[node] = _worded(vocabulary.schema, before, own, drawn.names)
     return worded
+
+
+@singledispatch
+def _worded(schema: Schema, before: list[Term], own: list[Term], names: dict[Var, str]) -> WordedTest:
+    return WordedTest([_prolog(literal, names) for literal in own], names, set())
+
+
+@_worded.register
+def _by_columns(
+    schema: TableSchema, before: list[Term], own: list[Term], names: dict[Var, str]
+) -> WordedTest:
+    words = _TableWords(schema, names)
+    words.lines(before)
+    return WordedTest(words.lines(own), words.captions, words.dates)
 
 
 def value_text(value: Term) -> str:
@@ -65,9 +77,9 @@ def _prolog(literal: Term, names: Mapping[Var, str]) -> str:
 class _TableWords:
     """Learns what the variables stand for as it meets them. What it cannot put in words stays Prolog."""
 
-    def __init__(self, schema: dict[str, Any], names: Mapping[Var, str]):
-        self._attributes = {(each["predicate"], 2): each for each in schema["attributes"]}
-        self._relations = {(each["predicate"], 2): each for each in schema["relations"]}
+    def __init__(self, schema: TableSchema, names: Mapping[Var, str]):
+        self._attributes = {(each.predicate, 2): each for each in schema.attributes}
+        self._relations = {(each.predicate, 2): each for each in schema.relations}
         self._names, self._rows = names, {_EXAMPLE}
         self.captions = dict(names)
         self.dates: set[Var] = set()
@@ -98,25 +110,25 @@ class _TableWords:
     def _cell(self, row: Var, column: str) -> str:
         return column if row == _EXAMPLE else f"{self._names[row]}.{column}"
 
-    def _attribute(self, attribute: dict[str, Any], row: Any, value: Term) -> str:
-        cell = self._cell(row, attribute["column"])
+    def _attribute(self, attribute: Attribute, row: Any, value: Term) -> str:
+        cell = self._cell(row, attribute.column)
         if not isinstance(value, Var):
             return f"{cell} = {value_text(value)}"
         self.captions[value] = cell
-        self.dates |= {value} if attribute["kind"] == "date" else set()
+        self.dates |= {value} if attribute.kind == DATE else set()
         return f"{cell} has a value"
 
-    def _link(self, relation: dict[str, Any], first: Any, second: Any, in_aggregate: bool) -> str:
-        link = relation["link"]
-        child, parent = (second, first) if relation["parent_first"] else (first, second)
-        columns, upward = "+".join(link["columns"]), child in self._rows
+    def _link(self, relation: LinkPredicate, first: Any, second: Any, in_aggregate: bool) -> str:
+        link = relation.link
+        child, parent = (second, first) if relation.parent_first else (first, second)
+        columns, upward = "+".join(link.columns), child in self._rows
         self._rows |= {child, parent}
         if upward:
-            return f"{self._cell(child, columns)} is {self._row(parent)} in {link['parent']}"
-        if parent == _EXAMPLE and relation["parent_first"]:
-            return f"{'its rows' if in_aggregate else 'it has a row'} {self._row(child)} in {link['table']}"
+            return f"{self._cell(child, columns)} is {self._row(parent)} in {link.parent}"
+        if parent == _EXAMPLE and relation.parent_first:
+            return f"{'its rows' if in_aggregate else 'it has a row'} {self._row(child)} in {link.table}"
         amount, verb = ("all", "with") if in_aggregate else ("some", "has")
-        return f"{amount} {self._row(child)} in {link['table']} {verb} {columns} = {self._row(parent)}"
+        return f"{amount} {self._row(child)} in {link.table} {verb} {columns} = {self._row(parent)}"
 
     def _row(self, row: Var) -> str:
         return "this example" if row == _EXAMPLE else self._names[row]

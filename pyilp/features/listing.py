@@ -11,7 +11,6 @@ from pyilp.dataset import Dataset
 from pyilp.engine.session import Refusal
 from pyilp.features.relations import ANY, EXAMPLE, INPUT, Relation
 from pyilp.logic.terms import Term, conjunction, variables
-from pyilp.logic.writing import format_term
 from pyilp.target import key_variables
 
 Indices = NDArray[np.intp]
@@ -138,15 +137,10 @@ def _ask(
     positions, lines = [np.zeros(0, dtype=np.intp)], [np.zeros((0, len(outputs)), dtype=object)]
     for start in range(0, len(inputs), _INPUTS_PER_REQUEST):
         some = inputs[start : start + _INPUTS_PER_REQUEST]
-        _, text = data.store.ask_bulk(
-            "list_relation",
-            data.store.safety.inference_limit + _INFERENCES_PER_INPUT * len(some),
-            f"inputs({','.join(some)})",
-            pattern,
-            f"[{','.join(map(format_term, outputs))}]",
-            f"({format_term(goal)})",
+        limit = data.store.safety.inference_limit + _INFERENCES_PER_INPUT * len(some)
+        rows = np.array(data.store.list_relation(some, pattern, outputs, goal, limit), dtype=object).reshape(
+            -1, len(outputs) + 1
         )
-        rows = np.array(text.split("\n")[:-1], dtype=object).reshape(-1, len(outputs) + 1)
         positions.append(rows[:, 0].astype(np.intp) + (start - 1))
         lines.append(rows[:, 1:])
     return np.concatenate(positions), list(np.concatenate(lines).T)

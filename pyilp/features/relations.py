@@ -19,7 +19,6 @@ from pyilp.logic.terms import (
     substitute,
     variables,
 )
-from pyilp.readers.tables.relations import table_modes
 from pyilp.target import key_variables
 
 EXAMPLE = "$example"
@@ -66,11 +65,8 @@ def key_types_of(data: Dataset) -> list[str]:
 
 def relations_of(data: Dataset) -> list[Relation]:
     """One for each way in which a mode calls a predicate with at most one input beside the keys."""
-    language = data.language
-    named = table_modes(data)
+    named, declared, called = data.named_modes, data.language.all_modes, data.language.called
     own = {indicator(mode.literals[0]) for mode in named}
-    declared = [*language.modes, *(each.mode for each in language.lookaheads if each.mode)]
-    called = list(dict.fromkeys(indicator(goal) for mode in declared for goal in mode.goals()))
     natures = data.store.natures([p for p in called if p not in own and p[0] not in _NOT_ABOUT_DATA])
     listed = {p: nature == "relation" for p, nature in natures.items() if nature in ("relation", "other")}
 

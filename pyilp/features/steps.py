@@ -1,6 +1,5 @@
 """A step leads from things of one type to other things, or to values. On a data set, it is a sparse matrix."""
 
-import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -11,11 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pyilp.dataset import Dataset
+from pyilp.dataset import Dataset, per_dataset
 from pyilp.features.listing import Indices, Listing, Texts
 from pyilp.features.relations import EXAMPLE, INPUT, Relation, key_types_of, relations_of
 from pyilp.logic.terms import Struct, Term, Var, conjunction
-from pyilp.readers.tables.constants import number_text
+from pyilp.logic.writing import number_text
 from pyilp.target import key_variables
 
 Matrix = Any
@@ -190,14 +189,16 @@ def _number(text: str) -> float:
         return np.nan
 
 
-_graphs: "weakref.WeakKeyDictionary[Dataset, dict[object, Graph]]" = weakref.WeakKeyDictionary()
+@per_dataset
+def _graphs(data: Dataset) -> dict[object, Graph]:
+    return {}
 
 
 def graph_of(
     data: Dataset, relations: Sequence[Relation] | None = None, key_types: Sequence[str] = ()
 ) -> Graph:
     """Of the data set's own relations, or of another's. No answer depends on a label, so each is listed once."""
-    known = _graphs.setdefault(data, {})
+    known = _graphs(data)
     if relations is None:
         if None not in known:
             known[None] = graph_of(data, relations_of(data), key_types_of(data))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from pyilp.dataset import Dataset, Examples, check_examples
+from pyilp.dataset import Dataset, Examples
 from pyilp.errors import InputError, located, warn
 from pyilp.features.aggregates import COUNT, Feature, Floats, Tally
 from pyilp.features.bags import choose_bags
@@ -21,6 +21,8 @@ from pyilp.features.relations import Relation
 from pyilp.features.spelling import goal_of, name_of
 from pyilp.features.steps import Graph, graph_of
 from pyilp.logic.writing import format_indicator
+from pyilp.readers.loading import as_examples
+from pyilp.schema import Schema
 
 _BAG_VALUES, _BAG_CELLS = 5_000, 30_000_000
 """The matrix is dense, so the bags add no more columns and cells than these."""
@@ -50,6 +52,9 @@ class RelationalFeatures(TransformerMixin, BaseEstimator):
     True
     """
 
+    input_kind = "examples"
+
+    _schema: Schema
     _features: list[Feature]
     _relations: tuple[Relation, ...]
     _key_types: tuple[str, ...]
@@ -59,7 +64,7 @@ class RelationalFeatures(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Examples, y: Any = None) -> Self:
         """Choose the features that vary among these examples. `y` is ignored."""
-        check_examples(X)
+        X = as_examples(X)
         if not isinstance(self.budget, Real) or not 0 < float(self.budget) < np.inf:
             raise InputError(f"budget must be a number above 0, not {self.budget!r}.")
         if not len(X):
@@ -79,13 +84,14 @@ class RelationalFeatures(TransformerMixin, BaseEstimator):
         room = int(self.budget * min(_BAG_VALUES, _BAG_CELLS / len(X)))
         self._features = [*features, *itertools.islice((each for each in in_bags if each not in known), room)]
         self._relations, self._key_types = graph.relations, graph.key_types
+        self._schema = X.dataset.schema
         self.goals_ = [goal_of(feature, graph) for feature in self._features]
         return self
 
     def transform(self, X: Examples) -> Floats:
         """A row per example. They may be of another data set, with the same predicates."""
         check_is_fitted(self)
-        check_examples(X)
+        X = as_examples(X, like=self._schema)
         walk = Walk(self._graph_for(X.dataset), X.indices)
         matrix, start = np.empty((len(X), len(self._features))), 0
         for selection, group in itertools.groupby(self._features, key=lambda feature: feature.selection):

@@ -12,7 +12,7 @@ from pyilp.language.lookahead import Lookahead
 from pyilp.language.modes import NEW, OLD, Mode, Place, Slot, Type
 from pyilp.language.query import Query
 from pyilp.language.refinements import NewVariable, Refinement, Test
-from pyilp.logic.terms import Indicator, Term, Var, Verbatim, substitute, variables
+from pyilp.logic.terms import Indicator, Term, Var, Verbatim, indicator, substitute, variables
 
 MAX_REFINEMENTS = 50_000
 """Per node. A refinement stands for all its constants, so real languages stay far below this."""
@@ -55,6 +55,16 @@ class Language:
     @cached_property
     def links(self) -> frozenset[Indicator]:
         return self.joins.links if self.joins else frozenset()
+
+    @cached_property
+    def all_modes(self) -> list[Mode]:
+        """With the second halves of the lookaheads."""
+        return [*self.modes, *(lookahead.mode for lookahead in self.lookaheads if lookahead.mode)]
+
+    @cached_property
+    def called(self) -> list[Indicator]:
+        """The predicates that the modes call themselves."""
+        return list(dict.fromkeys(indicator(goal) for mode in self.all_modes for goal in mode.goals()))
 
     def root_query(self) -> Query:
         query = Query(self.key_types, self.links)
@@ -230,8 +240,7 @@ class Language:
 
     @cached_property
     def _wanted_types(self) -> set[str | None]:
-        modes = [*self.modes, *(lookahead.mode for lookahead in self.lookaheads if lookahead.mode)]
-        places = [place for mode in modes for place in mode.places if place.sign != NEW]
+        places = [place for mode in self.all_modes for place in mode.places if place.sign != NEW]
         return {place.type if isinstance(place.type, str) else None for place in places}
 
     def starting_with(self, root: Mode, keys: Sequence[Var]) -> "Language":

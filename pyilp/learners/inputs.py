@@ -7,24 +7,30 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyilp.coverage.bitsets import Positions
-from pyilp.dataset import Examples, check_examples
+from pyilp.dataset import Examples
 from pyilp.errors import InputError
 from pyilp.models.tree import Floats
+from pyilp.readers.loading import as_examples
 
 
-def encode_labels(X: Examples, y: ArrayLike) -> tuple[NDArray[Any], Positions]:
-    """The sorted classes, and each label's number among them."""
-    check_examples(X)
+def training_data(X: Examples, y: ArrayLike) -> tuple[Examples, NDArray[Any], Positions]:
+    """The examples, the sorted classes, and each label's number among them."""
     labels = np.asarray(y)
+    values = labels.ravel().tolist() if labels.dtype.kind in "fO" else []
+    if any(label is None or label != label for label in values):
+        raise InputError("y has missing labels. Leave those examples out, as in X[mask] and y[mask].")
+    if any(isinstance(label, float) and not label.is_integer() for label in values):
+        raise InputError(
+            "Unknown label type: continuous. y is a regression target, and this predicts classes."
+        )
+    X = as_examples(X, y)
     if labels.shape != X.shape:
         raise InputError(
             f"there are {len(X)} examples, but y has the shape {labels.shape}. Give one label for each."
         )
     if not len(X):
         raise InputError("there are no labelled examples to learn from.", X.dataset.place)
-    if labels.dtype.kind in "fO" and any(label is None or label != label for label in labels.tolist()):
-        raise InputError("y has missing labels. Leave those examples out, as in X[mask] and y[mask].")
-    return np.unique(labels, return_inverse=True)
+    return X, *np.unique(labels, return_inverse=True)
 
 
 def scaled_weights(sample_weight: ArrayLike | None, n_examples: int) -> Floats | None:

@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
+from pyilp.dataset import Examples
 from pyilp.errors import InputError
 
 MAX_SPLITS = 20
@@ -91,7 +92,7 @@ class _Encoding:
 
 
 def _frame(X: Any) -> pd.DataFrame:
-    return X.to_frame() if hasattr(X, "dataset") else pd.DataFrame(X)
+    return X.to_frame() if isinstance(X, Examples) else pd.DataFrame(X)
 
 
 class TableClassifier(ClassifierMixin, BaseEstimator):
@@ -100,6 +101,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     Imputation, scaling and one-hot encoding are fitted on the training rows alone. With `encode=False`,
     `estimator` gets the DataFrame as it is, which suits a pipeline that picks columns by name.
     """
+
+    input_kind = "table"
 
     def __init__(self, estimator: Any, encode: bool = True):
         self.estimator = estimator
@@ -182,8 +185,8 @@ def _repeated_rows(weights: np.ndarray) -> np.ndarray:
     return np.repeat(np.arange(len(weights)), np.diff(ends, prepend=0))
 
 
-def decision_tree(seed: int = 0) -> TableClassifier:
-    return TableClassifier(DecisionTreeClassifier(max_leaf_nodes=MAX_SPLITS + 1, random_state=seed))
+def decision_tree() -> TableClassifier:
+    return TableClassifier(DecisionTreeClassifier(max_leaf_nodes=MAX_SPLITS + 1))
 
 
 def gaussian_svm() -> TableClassifier:

@@ -1,6 +1,6 @@
 """Goals inside goals: negation, disjunction and aggregates."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from pyilp.logic.terms import Indicator, Struct, Term, Var, arguments, indicator, struct, variables
 
@@ -97,3 +97,13 @@ def runnable(literal: Term) -> list[Term]:
         Struct(">", (count, 0)),
         Struct("is", (mean, Struct("/", (total, count)))),
     ]
+
+
+def reachable(
+    calls: Mapping[Indicator, Iterable[Indicator]], predicates: Iterable[Indicator]
+) -> list[Indicator]:
+    """These predicates and all that they call, the nearest first."""
+    reached = list(dict.fromkeys(predicates))
+    for caller in reached:
+        reached += [callee for callee in calls.get(caller, ()) if callee not in reached]
+    return reached

@@ -124,3 +124,7 @@ def letter_name(number: int) -> str:
     """A, B, ... Z, A1, B1 and so on."""
     turn, letter = divmod(number, 26)
     return f"{chr(ord('A') + letter)}{turn or ''}"
+
+
+def number_text(value: float) -> str:
+    return format_number(int(value) if value.is_integer() and abs(value) < 2**53 else value)

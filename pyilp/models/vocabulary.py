@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from pyilp.dataset import Dataset
+from pyilp.dataset import Dataset, per_dataset
 from pyilp.engine.store import protected
 from pyilp.language.refinements import Test
 from pyilp.logic.branches import with_semi_joins
-from pyilp.logic.goals import once, without_key
+from pyilp.logic.goals import once, reachable, without_key
 from pyilp.logic.terms import Indicator, Term
+from pyilp.schema import Schema
 from pyilp.target import Target, key_variables
 
 
@@ -17,7 +17,7 @@ from pyilp.target import Target, key_variables
 class Vocabulary:
     name: str
     target: Target
-    schema: dict[str, Any]
+    schema: Schema
     facts: frozenset[Indicator]
     """The predicates that have no rules. Other data may lack them, and then they just fail."""
     rules: dict[Indicator, list[Indicator]]
@@ -46,21 +46,16 @@ class Vocabulary:
 
     def reached_from(self, predicates: Iterable[Indicator]) -> list[Indicator]:
         """The data's own predicates among these, and among all that they call."""
-        reached = list(dict.fromkeys(predicates))
-        for caller in reached:
-            reached += [callee for callee in self.rules.get(caller, ()) if callee not in reached]
-        return [predicate for predicate in reached if predicate in self.facts or predicate in self.rules]
+        return [p for p in reachable(self.rules, predicates) if p in self.facts or p in self.rules]
 
 
+@per_dataset
 def vocabulary_of(data: Dataset) -> Vocabulary:
-    if "_vocabulary" not in vars(data):
-        predicates = data.store.predicates()
-        graph = data.store.call_graph() if any(predicate.n_rules for predicate in predicates) else {}
-        facts = frozenset(predicate.indicator for predicate in predicates if not predicate.n_rules)
-        rules = {p.indicator: graph.get(p.indicator, []) for p in predicates if p.n_rules}
-        built_in = frozenset(protected(data.target.keyed))
-        exported = frozenset(data.store.exported())
-        vars(data)["_vocabulary"] = Vocabulary(
-            data.name, data.target, data.schema, facts, rules, built_in, exported, data.language.links
-        )
-    return vars(data)["_vocabulary"]
+    predicates = data.store.predicates()
+    graph = data.store.call_graph() if any(predicate.n_rules for predicate in predicates) else {}
+    facts = frozenset(predicate.indicator for predicate in predicates if not predicate.n_rules)
+    rules = {p.indicator: graph.get(p.indicator, []) for p in predicates if p.n_rules}
+    built_in, exported = frozenset(protected(data.target.keyed)), frozenset(data.store.exported())
+    return Vocabulary(
+        data.name, data.target, data.schema, facts, rules, built_in, exported, data.language.links
+    )

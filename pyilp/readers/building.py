@@ -1,9 +1,8 @@
 """The last step of every reader: hides the labels, checks the modes against the data, and makes the Dataset."""
 
 from dataclasses import replace
-from typing import Any
 
-from pyilp.dataset import Dataset
+from pyilp.dataset import Dataset, Program, Source
 from pyilp.engine.session import Refusal
 from pyilp.language.assembly import declared_modes, make_language
 from pyilp.language.bias import Bias, Declaration
@@ -25,10 +24,14 @@ from pyilp.readers.labels import Key, Row, make_labelling
 from pyilp.readers.lint import note_missing_labels, warn_of_two_labels, warn_of_variables
 from pyilp.readers.prolog.unlabelled import keys_in_facts, listed_keys
 from pyilp.readers.reading import Found, Reading
+from pyilp.schema import PrologSchema, Schema
 from pyilp.target import CLASS, key_text, key_variables
 
 
-def build_dataset(reading: Reading, bias: Bias, found: Found, *, from_tables: bool = False) -> Dataset:
+def build_dataset(
+    reading: Reading, bias: Bias, found: Found, source: Source, schema: Schema | None = None
+) -> Dataset:
+    """Without a `schema`, the task is the user's own Prolog, and gets one here."""
     target, store = found.target, reading.store
     called = _check_modes(reading, bias, found)
     left_out = _left_out(reading, bias, found)
@@ -36,14 +39,13 @@ def build_dataset(reading: Reading, bias: Bias, found: Found, *, from_tables: bo
     store.hide([*target.label_predicates, *([indicator(target.head)] if target.style == "signed" else [])])
     natures = store.natures(called)
     language = make_language(
-        bias, found.key_types, natures, target.keyed, root=found.root, all_numbers=from_tables
+        bias, found.key_types, natures, target.keyed, root=found.root, all_numbers=source.generated
     )
     _check_safety(reading, bias, found)
     left_out |= _failing_root(reading, bias, found, language)
 
     rows: list[Row] = [(key, None if key in left_out else label) for key, label in found.rows]
-    schema: dict[str, Any] = {}
-    if not from_tables:
+    if schema is None:
         rows, schema = _with_unlabelled(reading, found, language, natures, rows, listed)
         warn_of_two_labels(rows, reading.place)
         warn_of_variables(reading, natures, target)
@@ -55,8 +57,10 @@ def build_dataset(reading: Reading, bias: Bias, found: Found, *, from_tables: bo
     digest = reading.loader.digest
     digest.update(repr((labelling.keys[labelling.labelled].tolist(), labelling.labels.tolist())).encode())
     return Dataset(
-        name=reading.name,
-        program=Dataset.program_in(store),
+        name=reading.files.name,
+        program=Program(store.safety, store),
+        source=source,
+        schema=schema,
         target=replace(target, class_texts=labelling.class_texts),
         language=language,
         settings=bias.settings,
@@ -68,9 +72,6 @@ def build_dataset(reading: Reading, bias: Bias, found: Found, *, from_tables: bo
         declarations=bias.declarations,
         files=reading.loader.files,
         notes=list(dict.fromkeys(reading.notes)),
-        schema=schema,
-        label_sources=found.label_sources,
-        encoding=reading.loader.encoding,
     )
 
 
@@ -148,25 +149,21 @@ def _satisfying(reading: Reading, found: Found, goal: Term, declaration: Declara
 
 def _with_unlabelled(
     reading: Reading, found: Found, language: Language, natures: Natures, rows: list[Row], listed: list[Key]
-) -> tuple[list[Row], dict[str, Any]]:
+) -> tuple[list[Row], PrologSchema]:
     """Adds the examples without a label. Also returns what it takes to find examples in new data."""
     target = found.target
     places, unlabelled = keys_in_facts(reading, found, language, natures)
     # Aleph's and Popper's background knowledge often describes test examples too.
     more = listed or (unlabelled if target.style == "keys" or not rows else [])
     known = {key for key, _ in rows}
-    schema: dict[str, Any] = {
-        "format": "prolog",
-        "keys": target.n_keys,
-        "key_places": [list(p) for p in places],
-    }
+    schema = PrologSchema(target.n_keys, places)
     args = arguments(target.head)
     if target.style == "signed":
-        schema["class_position"] = args.index(CLASS) if CLASS in args else None
+        schema.class_position = args.index(CLASS) if CLASS in args else None
     elif target.style == "keys" or not found.classes:
         signs = ["-" if a == CLASS else "+" if isinstance(a, Var) and a.name != "_" else a for a in args]
-        if all(isinstance(sign, str | int) for sign in signs):
-            schema["predict"] = [indicator(target.head)[0], signs]
+        if len(plain := [sign for sign in signs if isinstance(sign, str | int)]) == len(signs):
+            schema.predict = indicator(target.head)[0], plain
     else:
-        schema["classes"] = [name for name in found.classes if isinstance(name, str)]
+        schema.classes = [name for name in found.classes if isinstance(name, str)]
     return rows + [(key, None) for key in more if key not in known], schema

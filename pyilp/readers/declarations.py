@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from pyilp.engine.loading import Loader, name_declarations
+from pyilp.engine.loading import Loader
 from pyilp.engine.session import Refusal
-from pyilp.engine.store import Safety, Store
+from pyilp.engine.store import Safety, Store, name_declarations
 from pyilp.errors import InputError
 from pyilp.language.bias import DECLARATIONS, Bias, Declaration, has_declaration_form, read_bias
 from pyilp.language.language import MAX_LOOKAHEAD_BUDGET
@@ -24,6 +24,7 @@ from pyilp.logic.terms import (
 )
 from pyilp.logic.writing import format_term
 from pyilp.readers.prolog import aleph
+from pyilp.readers.prolog.files import TaskFiles
 from pyilp.readers.reading import Found, Reading
 from pyilp.target import CLASS, key_variables
 
@@ -35,21 +36,21 @@ _FEWEST_FOR_MDL = 30
 """Fewer labels hold too few bits to pay for a tree, even for the right one."""
 
 
-def start_reading(name: str, place: str, safety: Safety, encoding: str = "utf-8") -> Reading:
+def start_reading(files: TaskFiles, safety: Safety, encoding: str = "utf-8") -> Reading:
     name_declarations([*DECLARATIONS, *aleph.MODES], [*_CORE, *aleph.DIRECTIVES])
     store = Store(safety)
-    return Reading(name, place, Loader(store, encoding), store)
+    return Reading(files, Loader(store, encoding), store)
 
 
 def take_declarations(reading: Reading) -> list[Declaration]:
     """A fact with a declaration's name, such as `accuracy(0.9)`, is data if a mode or a rule calls it."""
-    noted = reading.store.take_notes("declaration(_,_,_,_,_)")
-    terms = [term for *_, term in noted]
+    noted = reading.store.take_declarations()
+    terms = [each.term for each in noted]
     modes = [term for term in terms if indicator(term) in (*_CALLING, *aleph.MODES[:3])]
     called = {
         indicator(part) for mode in modes for argument in arguments(mode) for part in subterms(argument)
     }
-    if any(kind == "mixed" and indicator(term) not in (*_CORE, *aleph.MODES) for _, kind, *_, term in noted):
+    if any(kind == "mixed" and indicator(term) not in (*_CORE, *aleph.MODES) for term, kind, *_ in noted):
         called.update(callee for callees in reading.store.call_graph().values() for callee in callees)
     if not any(indicator(term) in aleph.MODES[:2] for term in terms):
         # Alone, mode/2 is Aleph's only as a directive.
@@ -58,12 +59,12 @@ def take_declarations(reading: Reading) -> list[Declaration]:
         # Modes will be inferred, and could use facts such as huge(whale).
         called.update((name, 1) for name in OPERATIONAL)
     kept = [
-        (number, Declaration(term, str(file), int(str(line))))
-        for number, kind, file, line, term in noted
+        (number, Declaration(term, file, line))
+        for term, kind, file, line, number in noted
         if kind != "mixed" or (has_declaration_form(term) and indicator(term) not in called)
     ]
     known = [n for n, declaration in kept if indicator(declaration.term) in (*DECLARATIONS, *aleph.MODES)]
-    reading.store.ask("forget_declarations", known)
+    reading.store.forget_declarations(known)
     declarations = [declaration for _, declaration in kept]
     return declarations + _derived(reading, declarations, called)
 
@@ -81,7 +82,7 @@ def _derived(reading: Reading, stated: list[Declaration], called: set[Indicator]
             found += [Declaration(term, reading.place) for term in reading.store.solutions(goal, goal)]
         except Refusal as refusal:
             raise InputError(f"a rule for {name}/{arity} broke: {refusal.cause}.", reading.place) from None
-        reading.store.ask("remove_predicate", f"{name}/{arity}")
+        reading.store.remove((name, arity))
     return found
 
 

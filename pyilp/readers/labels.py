@@ -27,7 +27,7 @@ class Labelling:
     ids: NDArray[np.object_]
     labelled: NDArray[np.intp]
     labels: NDArray[Any]
-    class_texts: dict[Any, str]
+    class_texts: dict[object, str]
 
 
 def make_labelling(rows: Sequence[Row], declared: Sequence[Term], place: str) -> Labelling:

@@ -2,11 +2,10 @@
 
 from collections import Counter
 
-from pyilp.engine.facts import first_facts
 from pyilp.errors import located, warn
 from pyilp.language.planning import Natures
 from pyilp.logic.goals import without_key
-from pyilp.logic.terms import Struct, Term, Var, arguments, indicator, substitute, subterms, variables
+from pyilp.logic.terms import Struct, Term, Var, indicator, substitute, subterms, variables
 from pyilp.logic.writing import format_indicator, format_term
 from pyilp.readers.labels import Row
 from pyilp.readers.reading import Found, Reading
@@ -39,7 +38,7 @@ def warn_of_variables(reading: Reading, natures: Natures, target: Target) -> Non
             or predicate.n_facts <= _FEW_FACTS
         ):
             continue
-        for row in first_facts(reading.store, predicate.indicator, predicate.n_facts):
+        for row in reading.store.facts(predicate.indicator, predicate.n_facts):
             parts = list(subterms(fact := Struct(predicate.name, row)))
             if any(isinstance(value, Var) and parts.count(value) == 1 for value in row):
                 shown = format_term(without_key(substitute(fact, lambda _: Var("_")), target.keyed))
@@ -59,13 +58,12 @@ def warn_of_unlisted_examples(reading: Reading, found: Found) -> None:
     listed = {key for (key,), _ in found.rows}
     others: dict[Term, None] = {}
     for predicate in (p for p in predicates if p.arity and not p.n_rules):
-        values = [row[0] for row in first_facts(reading.store, predicate.indicator, _FACTS_TO_TRY)]
+        values = [row[0] for row in reading.store.facts(predicate.indicator, _FACTS_TO_TRY)]
         if not listed or not listed.isdisjoint(values):
             others |= dict.fromkeys(value for value in values if value not in listed and not variables(value))
     keys = list(map(format_term, others))[:_FACTS_TO_TRY]
-    goal = format_term(target.head)
-    answers = reading.store.ask("answers", f"[{','.join(keys)}]", target.key_pattern, "yes", goal)
-    if missed := [key for key, each in zip(keys, arguments(answers), strict=True) if arguments(each)]:
+    answers = reading.store.answers(keys, target.key_pattern, [], target.head)
+    if missed := [key for key, each in zip(keys, answers, strict=True) if each]:
         message = (
             f"{format_indicator(indicator(target.head))} gives {missed[0]} a label, but leaves it out when asked "
             "for all examples, so it is not learned from. Let the rule list the examples first, and then "

@@ -2,27 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from pyilp.engine.loading import Loader
 from pyilp.engine.store import Store
 from pyilp.language.modes import Mode, Type
 from pyilp.logic.terms import Indicator, Term, Var
 from pyilp.readers.labels import Row
+from pyilp.readers.prolog.files import TaskFiles
+from pyilp.schema import PrologSchema
 from pyilp.target import Target
 
 
 @dataclass
 class Reading:
-    name: str
-    place: str
-    """The path that messages about the whole task start with."""
+    files: TaskFiles
     loader: Loader
     store: Store
     """The loader's own, until models are given their keys."""
     notes: list[str] = field(default_factory=list)
-    like: dict[str, Any] | None = None
+    like: PrologSchema | None = None
     """The schema of the data that a model was learned from, when this is new data for that model."""
+
+    @property
+    def place(self) -> str:
+        """The path that messages about the whole task start with."""
+        return str(self.files.path)
 
 
 @dataclass

@@ -7,9 +7,9 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 import pyilp
-from pyilp.auditing.naming import named_filter
 from pyilp.bongard import generate_bongard
 from pyilp.evaluation import flip_labels, study
+from pyilp.methods import resolve_filter
 from pyilp.readers.loading import load_text
 
 
@@ -20,7 +20,7 @@ def drawings(n=400, **settings):
 
 
 def auto(data, labels, **options):
-    return named_filter("auto", None).fit(data.examples, labels, **options)
+    return resolve_filter("auto").fit(data.examples, labels, **options)
 
 
 @pytest.mark.parametrize("concept", ["paper", "chain", "xor", "contents", "rare"])

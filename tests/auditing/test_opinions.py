@@ -10,11 +10,11 @@ from scipy.special import gammaln
 import pyilp
 from pyilp.auditing import ridge
 from pyilp.auditing.auto import rules_opinion
-from pyilp.auditing.naming import named_filter
 from pyilp.auditing.opinions import opinions_of
 from pyilp.auditing.stumps import left_out_stumps
 from pyilp.auditing.views import Views
 from pyilp.evaluation import study
+from pyilp.methods import resolve_filter
 
 
 def papers(labels):
@@ -74,7 +74,7 @@ def test_stumps_agree_with_a_fit_without_each_example():
 def test_labels_outside_the_training_examples_change_nothing():
     train = np.arange(len(COINS)) % 3 > 0
     first, second = (
-        named_filter("auto", None).fit(papers(labels).examples[train], COINS[train]).scores_
+        resolve_filter("auto").fit(papers(labels).examples[train], COINS[train]).scores_
         for labels in (COINS, np.where(train, COINS, 1 - COINS))
     )
     assert first.any() and (first == second).all()

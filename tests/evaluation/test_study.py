@@ -26,6 +26,7 @@ def spy():
     """A learner that notes the labels it is fitted on, by example, and the examples that it is tested on."""
 
     class Spy(ClassifierMixin, BaseEstimator):
+        input_kind = "examples"
         fits, tests = [], []
 
         def fit(self, X, y):

@@ -124,6 +124,6 @@ def test_bad_labels_and_weights_are_refused(bongard, y, weights, cause):
         TildeClassifier().fit(bongard.examples[:3], y, sample_weight=weights)
 
 
-def test_an_array_is_no_x():
-    with pytest.raises(InputError, match="from_tables"):
-        TildeClassifier().fit(np.zeros((2, 2)), [0, 1])
+def test_a_list_of_ids_is_no_x():
+    with pytest.raises(InputError, match="examples, a DataFrame or a matrix"):
+        TildeClassifier().fit(["e1", "e2"], [0, 1])

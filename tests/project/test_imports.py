@@ -1,8 +1,10 @@
 """Imports point one way, and quick commands skip the slow libraries."""
 
 import ast
+import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -55,6 +57,49 @@ def test_no_part_imports_a_higher_one():
         and LEVEL.get(name[1], len(LAYERS)) >= LEVEL[part]
     ]
     assert upward == []
+
+
+def modules():
+    """Each module's name and syntax tree."""
+    for file in sorted([*(ROOT / "pyilp").rglob("*.py"), *(ROOT / "filters").glob("*.py")]):
+        name = ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        yield name, file, ast.parse(file.read_text(encoding="utf-8"))
+
+
+def test_no_modules_import_each_other():
+    graph = {name: set() for name, _, _ in modules()}
+    for name, file, tree in modules():
+        relative = [
+            f"filters.{n.module}" for n in ast.walk(tree) if isinstance(n, ast.ImportFrom) and n.level
+        ]
+        graph[name] = {
+            each if each in graph else each.rpartition(".")[0] for each in [*imports_of(file), *relative]
+        }
+    del graph["pyilp"]  # It imports its names only when they are used.
+    assert "pyilp.errors" in graph["pyilp.files"]
+    TopologicalSorter(graph).prepare()
+
+
+def test_no_module_reads_the_private_attributes_of_another():
+    read = []
+    for name, _, tree in modules():
+        nodes = list(ast.walk(tree))
+        attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+        own = {node.attr for node in attributes if ast.unparse(node.value) in ("self", "super()")}
+        own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+        read += [(name, a.attr) for a in attributes if re.match("_[a-z]", a.attr) and a.attr not in own]
+    # Those of named tuples and of `os` are public, and pyswip has no other handle on its library.
+    assert [each for each in read if each[1] not in ("_replace", "_asdict", "_exit", "_lib")] == []
+
+
+def test_only_the_readers_ask_how_a_target_was_written():
+    asking = {
+        name.split(".")[1]
+        for name, _, tree in modules()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and node.attr == "style"
+    }
+    assert asking == {"readers", "target"}
 
 
 def test_only_the_engine_imports_pyswip():

@@ -10,17 +10,18 @@ from sklearn.utils.validation import check_is_fitted
 from pyilp.coverage import cache
 from pyilp.coverage.bitsets import Positions, from_positions, to_mask, to_positions
 from pyilp.coverage.cache import CoverageTable, coverage_of
-from pyilp.dataset import Examples, check_examples
+from pyilp.dataset import Examples
 from pyilp.errors import InputError
 from pyilp.export.drawing import tree_text
 from pyilp.export.forest_program import forest_program, node_votes
 from pyilp.learners.forest.builder import RandomGrower
-from pyilp.learners.inputs import count_cores, encode_labels, scaled_weights
+from pyilp.learners.inputs import count_cores, scaled_weights, training_data
 from pyilp.learners.parameters import check_positive, generator_for
 from pyilp.learners.tree.splitter import make_sample
 from pyilp.models.compatibility import check_compatible
 from pyilp.models.tree import Floats, Tree
 from pyilp.models.vocabulary import vocabulary_of
+from pyilp.readers.loading import as_examples
 
 PARTS = 3
 """Trees come in rounds of this many, and each example is left out of one tree in a round."""
@@ -51,6 +52,8 @@ class ForestClassifier(ClassifierMixin, BaseEstimator):
     oob_score_ : the accuracy of those.
     """
 
+    input_kind = "examples"
+
     def __init__(
         self,
         n_estimators: int = 99,
@@ -71,7 +74,7 @@ class ForestClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """A weight counts as that many examples. Weights that average below 1 are first scaled up to it."""
         self._check_parameters()
-        self.classes_, codes = encode_labels(X, y)
+        X, self.classes_, codes = training_data(X, y)
         coverage, positions = _coverage_around(X)
         weights, rng = scaled_weights(sample_weight, len(X)), generator_for(self.random_state)
         sample = make_sample(coverage.width, positions, codes, len(self.classes_), weights)
@@ -131,7 +134,7 @@ class ForestClassifier(ClassifierMixin, BaseEstimator):
 
     def _votes(self, X: Examples) -> Floats:
         check_is_fitted(self)
-        check_examples(X)
+        X = as_examples(X, like=self._vocabulary.schema)
         check_compatible(self._vocabulary, (test for t in self._trees for test in t.tests if test), X.dataset)
         found = []
         for start in range(0, len(X), cache.WIDE):

@@ -9,15 +9,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pyilp.coverage.cache import CoverageTable, coverage_of
-from pyilp.dataset import Examples, check_examples
+from pyilp.dataset import Examples
 from pyilp.language.refinements import Test
-from pyilp.learners.inputs import encode_labels, scaled_weights
+from pyilp.learners.inputs import scaled_weights, training_data
 from pyilp.learners.parameters import check_positive, generator_for
 from pyilp.learners.rules.rule_list import RuleList
 from pyilp.learners.rules.search import find_rules
 from pyilp.models.compatibility import check_compatible
 from pyilp.models.tree import Floats
 from pyilp.models.vocabulary import vocabulary_of
+from pyilp.readers.loading import as_examples
 
 
 class RuleSetClassifier(ClassifierMixin, BaseEstimator):
@@ -42,6 +43,8 @@ class RuleSetClassifier(ClassifierMixin, BaseEstimator):
     searched_share_ : the prior mass, from 0 to 1, of the conjunctions that the search has listed.
     """
 
+    input_kind = "examples"
+
     def __init__(self, *, budget: float = 1.0, n_chains: int = 48, random_state: Any = 0):
         self.budget = budget
         self.n_chains = n_chains
@@ -51,7 +54,7 @@ class RuleSetClassifier(ClassifierMixin, BaseEstimator):
         """A weight counts as that many examples. Weights that average below 1 are first scaled up to it."""
         check_positive("budget", self.budget)
         check_positive("n_chains", self.n_chains, whole=True)
-        self.classes_, codes = encode_labels(X, y)
+        X, self.classes_, codes = training_data(X, y)
         weights, rng = scaled_weights(sample_weight, len(X)), generator_for(self.random_state)
         found = find_rules(
             coverage_of(X.dataset),
@@ -77,11 +80,13 @@ class RuleSetClassifier(ClassifierMixin, BaseEstimator):
         """The classes' shares among the training examples of the rule that decides each example."""
         rules = self._rules()
         shares = rules.counts / np.maximum(rules.counts.sum(axis=1, keepdims=True), 1e-300)
+        X = as_examples(X, like=self._vocabulary.schema)
         return shares[rules.deciding(self._coverage(X, rules.tests), X.indices)]
 
     def posterior_proba(self, X: Examples) -> Floats:
         """The probability of each class before any noise, over all the sampled lists."""
         check_is_fitted(self)
+        X = as_examples(X, like=self._vocabulary.schema)
         tests = (test for path in self._posterior.paths for test in path)
         return self._posterior.probabilities(self._coverage(X, tests), X.indices)
 
@@ -98,6 +103,5 @@ class RuleSetClassifier(ClassifierMixin, BaseEstimator):
         return self._posterior.best
 
     def _coverage(self, X: Examples, tests: Iterable[Test]) -> CoverageTable:
-        check_examples(X)
         check_compatible(self._vocabulary, tests, X.dataset)
         return coverage_of(X.dataset)

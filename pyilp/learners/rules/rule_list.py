@@ -58,11 +58,10 @@ class RuleList:
 
     def to_text(self, vocabulary: Vocabulary, classes: Sequence[Any]) -> str:
         target = vocabulary.target
-        head = [] if target.style == "models" else [target.head]
         lines = []
         for number, (path, label, support) in enumerate(self._rules(vocabulary, classes)):
             tests = vocabulary.literals(path, for_display=True)
-            before = [*head, *(goal for goals in tests[: len(self.start)] for goal in goals)]
+            before = [*target.written_head, *(goal for goals in tests[: len(self.start)] for goal in goals)]
             goals = [goal for goals in tests[len(self.start) :] for goal in goals]
             names = {old: Var(letter_name(n)) for n, old in enumerate(variables(*before, *goals))}
             texts = [format_term(substitute(goal, names.__getitem__)) for goal in (*before, *goals)]

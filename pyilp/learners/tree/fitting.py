@@ -8,7 +8,7 @@ from pyilp.coverage.cache import coverage_of
 from pyilp.dataset import Examples
 from pyilp.export.tree_model import TreeModel
 from pyilp.language.settings import Settings
-from pyilp.learners.inputs import count_cores, encode_labels, scaled_weights
+from pyilp.learners.inputs import count_cores, scaled_weights, training_data
 from pyilp.learners.tree.builder import Grower
 from pyilp.learners.tree.splitter import make_sample
 from pyilp.models.vocabulary import vocabulary_of
@@ -22,7 +22,7 @@ def fit_tree(
     n_jobs: int | None = None,
     advance: Callable[[int], object] | None = None,
 ) -> TreeModel:
-    classes, codes = encode_labels(X, y)
+    X, classes, codes = training_data(X, y)
     coverage = coverage_of(X.dataset)
     sample = make_sample(
         coverage.width, X.indices, codes, len(classes), scaled_weights(sample_weight, len(X))

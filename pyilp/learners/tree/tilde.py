@@ -8,12 +8,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from pyilp.coverage.bitsets import Positions, from_positions
 from pyilp.coverage.cache import coverage_of
-from pyilp.dataset import Examples, check_examples
+from pyilp.dataset import Examples
 from pyilp.errors import InputError
 from pyilp.export.tree_model import TreeModel
 from pyilp.language.modes import BadDeclaration
 from pyilp.language.settings import Settings
-from pyilp.learners.inputs import count_cores, encode_labels, scaled_weights
+from pyilp.learners.inputs import count_cores, scaled_weights, training_data
 from pyilp.learners.tree.builder import Grower
 from pyilp.learners.tree.fitting import fit_tree
 from pyilp.learners.tree.splitter import PlainSample, make_sample
@@ -46,6 +46,8 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
     error_estimate_ : the sum of the leaves' C4.5 error estimates.
     """
 
+    input_kind = "examples"
+
     def __init__(
         self,
         *,
@@ -67,6 +69,7 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """A weight counts as that many examples. Weights that average below 1 are first scaled up to it."""
+        X, _, _ = training_data(X, y)
         self.model_ = fit_tree(X, y, self._settings(X), sample_weight, self.n_jobs)
         self.classes_ = self.model_.classes
         self.n_nodes_ = self.model_.tree.n_nodes
@@ -108,7 +111,6 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
         return self.model_
 
     def _settings(self, X: Examples) -> Settings:
-        check_examples(X)
         chosen = {name: value for name in _SETTINGS if (value := getattr(self, name)) is not None}
         if chosen.get("heuristic") == "gain_ratio":
             chosen["heuristic"] = "gainratio"
@@ -119,12 +121,13 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
 
     def __refitter__(self, X: Examples, y: ArrayLike) -> "_Refitter":
         """For a filter's inner loop: fits on parts of X without cloning or checking anything again."""
+        X, _, _ = training_data(X, y)
         return _Refitter(X, y, Grower(self._settings(X), count_cores(self.n_jobs)))
 
 
 class _Refitter:
     def __init__(self, X: Examples, y: ArrayLike, grower: Grower):
-        self._classes, self._codes = encode_labels(X, y)
+        X, self._classes, self._codes = training_data(X, y)
         self._indices, self._grower = X.indices, grower
         self._data = X.dataset
         self._coverage = coverage_of(X.dataset)

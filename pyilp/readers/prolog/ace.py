@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyilp.engine.session import Refusal
-from pyilp.engine.store import Store, format_indicators
+from pyilp.engine.store import Store
 from pyilp.errors import InputError, located, warn
 from pyilp.language.assembly import declared_modes
 from pyilp.language.bias import Bias, Declaration
 from pyilp.language.language import MODEL_TYPE
 from pyilp.language.modes import BadDeclaration, Mode, Type, parse_mode
-from pyilp.logic.goals import plain_goals, with_key
+from pyilp.logic.goals import plain_goals, reachable, with_key
 from pyilp.logic.terms import (
     Indicator,
     Struct,
@@ -28,10 +28,6 @@ from pyilp.readers.labels import Row
 from pyilp.readers.lint import warn_of_unlisted_examples
 from pyilp.readers.reading import Found, Reading
 from pyilp.target import CLASS, Target, key_variables
-
-
-def has_models(store: Store) -> bool:
-    return store.ask("has_models") == "true"
 
 
 def keyed_examples(reading: Reading, bias: Bias) -> Found:
@@ -72,20 +68,14 @@ def model_examples(reading: Reading, bias: Bias) -> Found:
     extra = [goal for d in (bias.root, bias.leave_out) if d for goal in plain_goals(d.term)]
     called = [*goals, *extra, *(goal for mode, _ in declared_modes(bias) for goal in mode.goals())]
     store = Store(reading.store.safety)
-    ids, renamings = arguments(
-        reading.store.ask("key_models", store.module, format_indicators(map(indicator, called)))
-    )
+    ids, keyed = reading.store.key_models(store, map(indicator, called))
     reading.store.close()
     reading.store = store
-    keyed = {
-        (str(name), int(str(arity))): str(new) for name, arity, new in map(arguments, arguments(renamings))
-    }
-
     branches = [
         f"{format_term(with_key(goal, keyed))}" + ("" if bias.predict else f", Class = ({format_term(goal)})")
         for goal in goals
     ]
-    listed = ",".join(map(format_term, arguments(ids)))
+    listed = ",".join(map(format_term, ids))
     goal = f"member(V0, [{listed}]), (({' ; '.join(branches)}) *-> true ; Class = ?)"
     rows = _rows(reading, key_variables(1), goal, bias.predict or bias.classes, unknown_is_fault=False)
     labels = tuple(indicator(with_key(goal, keyed)) for goal in goals)
@@ -99,10 +89,7 @@ def sources_of(store: Store, predicates: Sequence[Indicator]) -> tuple[Indicator
     own = {predicate.indicator: predicate for predicate in store.predicates()}
     if not any(label in own and own[label].n_rules for label in predicates):
         return ()
-    graph, reached = store.call_graph(), list(predicates)
-    for caller in reached:
-        reached += [callee for callee in graph.get(caller, ()) if callee in own and callee not in reached]
-    return tuple(reached[len(predicates) :])
+    return tuple(p for p in reachable(store.call_graph(), predicates) if p in own and p not in predicates)
 
 
 def _as_predict(root: Declaration) -> Term:

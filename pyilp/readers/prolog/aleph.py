@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from pyilp.engine.store import Noted
 from pyilp.language.bias import Declaration
 from pyilp.logic.goals import plain_goals
 from pyilp.logic.terms import Indicator, Struct, Term, Var, arguments, indicator
 from pyilp.logic.writing import display, format_indicator, format_term
-from pyilp.readers.prolog.signed import Instance, commonest_predicate, signed_examples, take_instances
+from pyilp.readers.formats import DIALECTS
+from pyilp.readers.prolog.files import TaskFiles, files_in, siblings
+from pyilp.readers.prolog.signed import commonest_predicate, signed_examples, take_instances
 from pyilp.readers.reading import Found, Reading
 
 MODES: tuple[Indicator, ...] = (("modeh", 2), ("modeb", 2), ("mode", 2), ("determination", 2))
@@ -24,11 +28,20 @@ _SIGNS = {"+": "+", "-": "+-", "#": "#"}
 """ACE's for each of Aleph's. An output of Aleph's may also be a variable that the clause has already."""
 
 
-def is_aleph(declarations: Sequence[Declaration]) -> bool:
+def find_files(path: Path) -> TaskFiles | None:
+    if path.is_dir() or path.suffix.lower() not in DIALECTS["aleph"]:
+        return None
+    sources, backgrounds = siblings(path, DIALECTS["aleph"]), files_in(path.parent, ".b")
+    if sources[0][1] != "mixed" and len(backgrounds) == 1:
+        sources = ((backgrounds[0], "mixed"), *sources)
+    return TaskFiles(path.stem, path, sources)
+
+
+def claims(files: TaskFiles, declarations: Sequence[Declaration]) -> bool:
     return any(indicator(declaration.term) in MODES[:3] for declaration in declarations)
 
 
-def read_aleph(reading: Reading, declarations: Sequence[Declaration]) -> tuple[list[Declaration], Found]:
+def translate(reading: Reading, declarations: Sequence[Declaration]) -> tuple[list[Declaration], Found]:
     instances, wrappers = take_instances(reading)
     head = _head(declarations, instances)
     if not instances and reading.like is None:
@@ -59,7 +72,7 @@ def _named(declarations: Sequence[Declaration], *names: str) -> list[Declaration
     return [d for d in declarations if indicator(d.term) in [(name, 2) for name in names]]
 
 
-def _head(declarations: Sequence[Declaration], instances: Sequence[Instance]) -> Declaration:
+def _head(declarations: Sequence[Declaration], instances: Sequence[Noted]) -> Declaration:
     heads = _named(declarations, "modeh", "mode")
     if not heads:
         raise _named(declarations, "modeb")[0].error(
@@ -73,9 +86,7 @@ def _head(declarations: Sequence[Declaration], instances: Sequence[Instance]) ->
     return head
 
 
-def _class_position(
-    pattern: Term, instances: Sequence[Instance], dependent: Declaration | None
-) -> int | None:
+def _class_position(pattern: Term, instances: Sequence[Noted], dependent: Declaration | None) -> int | None:
     """The head's argument that holds a class, if the examples are not simply positive or negative."""
     args = arguments(pattern)
     if dependent and (number := arguments(dependent.term)[1]):
@@ -86,7 +97,7 @@ def _class_position(
     if len(open_positions) != 1 or len(args) < 2:
         return None
     position = open_positions[0]
-    examples = {(i.sign, arguments(i.term)) for i in instances if indicator(i.term) == indicator(pattern)}
+    examples = {(i.kind, arguments(i.term)) for i in instances if indicator(i.term) == indicator(pattern)}
     positive = [given for sign, given in examples if sign == "pos"]
     keys = {given[:position] + given[position + 1 :] for _, given in examples}
     labelled = {given[:position] + given[position + 1 :] for given in positive}

@@ -5,9 +5,10 @@ from pyilp.engine.loading import Loader
 from pyilp.engine.store import Predicate
 from pyilp.logic.terms import Struct, Var
 from pyilp.logic.writing import format_term
+from pyilp.schema import PrologSchema
 
 
-def borrow_background(test: Dataset, data: Dataset) -> None:
+def borrow_background(test: Dataset, data: Dataset, schema: PrologSchema) -> None:
     """Copy into `test` the predicates that only `data` defines.
 
     A test set with facts of its own does not get the facts of the training examples: its keys may repeat
@@ -18,7 +19,7 @@ def borrow_background(test: Dataset, data: Dataset) -> None:
     }
     keys = set(data.keys)
     about_examples = {
-        p.indicator for p in data.store.predicates() if not p.n_rules and _is_keyed(data, p, keys)
+        p.indicator for p in data.store.predicates() if not p.n_rules and _is_keyed(data, schema, p, keys)
     }
     lacking = {p.indicator for p in data.store.predicates()} - defined - set(data.target.label_predicates)
     emptied = lacking & about_examples if data.target.style == "models" or defined & about_examples else set()
@@ -26,11 +27,11 @@ def borrow_background(test: Dataset, data: Dataset) -> None:
     test.store.declare(emptied)
 
 
-def _is_keyed(data: Dataset, predicate: Predicate, keys: set[str]) -> bool:
+def _is_keyed(data: Dataset, schema: PrologSchema, predicate: Predicate, keys: set[str]) -> bool:
     name, arity = predicate.indicator
     if data.target.style == "models":
-        return any((new, old_arity + 1) == (name, arity) for (_, old_arity), new in data.target.keyed.items())
-    if not arity or any((name, arity) == (place[0], place[1]) for place in data.schema["key_places"]):
+        return data.target.is_keyed(predicate.indicator)
+    if not arity or any((name, arity) == (place[0], place[1]) for place in schema.key_places):
         return bool(arity)
     goal = format_term(Struct(name, (Var("Key"), *[Var("_")] * (arity - 1))))
     return all(format_term(value) in keys for value in data.store.solutions("Key", goal))

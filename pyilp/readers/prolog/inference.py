@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pyilp.engine.facts import derived_facts, first_facts
 from pyilp.language.bias import Declaration
 from pyilp.logic.goals import without_key
 from pyilp.logic.terms import Indicator, Struct, Term, Var, indicator
@@ -58,7 +57,7 @@ def infer_declarations(reading: Reading, found: Found) -> tuple[list[Declaration
     for predicate, columns in tables.items():
         if found.target.style != "models":
             _mark_keys(columns, key_values, key_types)
-        elif found.target.as_written(predicate) != predicate:
+        elif found.target.is_keyed(predicate):
             columns[0].type, columns[0].role = key_types[0], "key"
     _link([column for columns in tables.values() for column in columns if not column.role], tables)
     joins = {
@@ -113,7 +112,7 @@ def _tables(reading: Reading, found: Found) -> dict[Indicator, list[_Column]]:
     for callee in tainted:
         tainted += [caller for caller in graph if callee in graph[caller] and caller not in tainted]
     rows = {
-        p.indicator: (derived_facts if p.n_rules else first_facts)(store, p.indicator, _SAMPLE)
+        p.indicator: (store.derived_facts if p.n_rules else store.facts)(p.indicator, _SAMPLE)
         for p in own
         if p.indicator not in tainted
     }

@@ -2,37 +2,37 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 from pyilp.dataset import LABEL_PREDICATE
+from pyilp.engine.store import Noted
 from pyilp.errors import InputError
 from pyilp.language.bias import DECLARATIONS, Bias, Declaration, read_bias
 from pyilp.language.modes import Type
 from pyilp.logic.terms import Indicator, Struct, Term, arguments, indicator
 from pyilp.logic.writing import format_indicator, format_term
 from pyilp.readers.declarations import completed, is_complete, read_derived_bias, take_declarations
+from pyilp.readers.formats import dialects
 from pyilp.readers.prolog import ace, aleph
 from pyilp.readers.prolog.inference import infer_declarations
-from pyilp.readers.prolog.popper import read_popper
-from pyilp.readers.prolog.signed import Instance, commonest_predicate, signed_examples, take_instances
+from pyilp.readers.prolog.signed import commonest_predicate, signed_examples, take_instances
 from pyilp.readers.reading import Found, Reading
+from pyilp.schema import PrologSchema
 
 
-def interpret(reading: Reading, target: str | None, popper_bias: Path | None = None) -> tuple[Bias, Found]:
+def interpret(reading: Reading, target: str | None) -> tuple[Bias, Found]:
     declarations = take_declarations(reading)
     own = [declaration for declaration in declarations if indicator(declaration.term) not in aleph.DIRECTIVES]
-    if popper_bias is None and not aleph.is_aleph(declarations):
+    dialect = next((each for each in dialects() if each.claims(reading.files, declarations)), None)
+    if dialect is None:
         return _interpret_own(reading, own if target is None else _with_target(reading, own, target))
     if target is not None and reading.like is None:
         raise InputError("this task names its own target, so leave out --target.", reading.place)
     own = [declaration for declaration in own if indicator(declaration.term) in DECLARATIONS]
+    reading.loader.files += [reading.files.bias] if reading.files.bias else []
     if is_complete(own):
         reading.notes.append("The task's own modes give way to predict/1 and the modes in ACE's language.")
-        reading.loader.files += [popper_bias] if popper_bias else []
         return _interpret_own(reading, own)
-    modes, found = (
-        read_popper(reading, popper_bias) if popper_bias else aleph.read_aleph(reading, declarations)
-    )
+    modes, found = dialect.translate(reading, declarations)
     return read_derived_bias(completed(own, modes, found), (label for _, label in found.rows)), found
 
 
@@ -67,7 +67,7 @@ def _target_predicate(reading: Reading, target: str) -> Indicator:
     matching = [p for p in own if p[0] == name and (arity is None or p[1] == int(arity))]
     if len(matching) == 1:
         return matching[0]
-    if arity and 0 < int(arity) < 256 and (reading.like is not None or ace.has_models(reading.store)):
+    if arity and 0 < int(arity) < 256 and (reading.like is not None or reading.store.has_models()):
         return name, int(arity)
     choices = ", ".join(map(format_indicator, own[:20])) or "none"
     advice = f" For a yes/no target, write pos({name}(a)). and neg({name}(b)). and leave out --target."
@@ -79,15 +79,15 @@ def _target_predicate(reading: Reading, target: str) -> Indicator:
 
 
 def _examples(reading: Reading, bias: Bias) -> Found:
-    like = reading.like or {}
+    like = reading.like or PrologSchema()
     if not (bias.predict or bias.root or bias.classes):
         # New data for a model need not repeat how its labels are declared.
-        if "predict" in like:
-            name, signs = like["predict"]
+        if like.predict:
+            name, signs = like.predict
             bias.predict = Declaration(Struct(name, tuple(signs)), reading.place)
-        elif like.get("classes"):
-            bias.classes = Declaration(Struct("[]", tuple(like["classes"])), reading.place)
-    if ace.has_models(reading.store):
+        elif like.classes:
+            bias.classes = Declaration(Struct("[]", tuple(like.classes)), reading.place)
+    if reading.store.has_models():
         return ace.model_examples(reading, bias)
     defined = [p.indicator for p in reading.store.predicates() if p.n_facts or p.n_rules]
     pattern = bias.predict.term if bias.predict else None
@@ -107,8 +107,8 @@ def _examples(reading: Reading, bias: Bias) -> Found:
             "predict(name(+key, -class)), or give examples as pos(...) and neg(...).",
             reading.place,
         )
-    predicate = commonest_predicate(instances) if instances else ("", like.get("keys", 1))
-    position = _class_position(pattern) if pattern else like.get("class_position") if instances else None
+    predicate = commonest_predicate(instances) if instances else ("", like.keys)
+    position = _class_position(pattern) if pattern else like.class_position if instances else None
     return signed_examples(instances, wrappers, predicate, _types(bias, predicate), position)
 
 
@@ -116,7 +116,7 @@ def _class_position(pattern: Term) -> int | None:
     return next((i for i, a in enumerate(arguments(pattern)) if indicator(a) in (("-", 0), ("-", 1))), None)
 
 
-def _fits(pattern: Term, instances: list[Instance]) -> bool:
+def _fits(pattern: Term, instances: list[Noted]) -> bool:
     """Bare keys, as in `pos(m1)`, go with `predict(pos(+key))`."""
     name, arity = commonest_predicate(instances)
     return indicator(pattern) == (name or "pos", arity)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pyilp.dataset import Dataset
-from pyilp.engine import session
+from pyilp.engine.store import read_terms
 from pyilp.logic.terms import (
     Struct,
     Term,
@@ -54,18 +54,12 @@ def edit_labels(data: Dataset, changes: Mapping[int, Any], sources: Mapping[Sour
     return _LabelClauses(data, examples).edit(sources)
 
 
-def _terms(texts: Iterable[str]) -> tuple[Term, ...]:
-    return arguments(session.ask(f"=([{','.join(texts)}])"))
-
-
 def _changed_examples(data: Dataset, changes: Mapping[int, Any]) -> dict[str, _Example]:
     target = data.target
-    keys = list(dict.fromkeys(data.keys[list(changes)]))
     examples = {
-        text: _Example((key,) if target.n_keys == 1 else arguments(key))
-        for text, key in zip(keys, _terms(keys), strict=True)
+        data.keys[at]: _Example(key) for at, key in zip(changes, data.key_terms(changes), strict=True)
     }
-    classes = dict(zip(target.class_texts, _terms(target.class_texts.values()), strict=True))
+    classes = dict(zip(target.class_texts, read_terms(target.class_texts.values()), strict=True))
     for position, label in zip(data.labelled.tolist(), data.labels.tolist(), strict=True):
         if example := examples.get(data.keys[position]):
             example.changes[classes[label]] = classes.get(changes.get(position, label))
@@ -155,7 +149,7 @@ class _LabelClauses:
             signs = ["pos"] if CLASS in variables(inner) else ["pos", "neg"]
             self._forms = [(Struct(s, (inner,)), s if len(signs) > 1 else CLASS) for s in signs]
         elif self._in_models and not any(indicator(d.term) == ("predict", 1) for d in data.declarations):
-            self._forms = [(label, label) for label in _terms(target.class_texts.values())]
+            self._forms = [(label, label) for label in read_terms(target.class_texts.values())]
         pattern = self._forms[0][0]
         keys = set(key_variables(target.n_keys))
         self._key_places = [i for i, part in enumerate(arguments(pattern)) if keys & set(variables(part))]

@@ -11,9 +11,11 @@ from pyilp.logic.terms import Indicator, Struct, Term, arguments, indicator, str
 from pyilp.logic.writing import display, format_indicator, format_term
 from pyilp.readers.prolog.asp import TUPLE, Program, Statement, read_statements
 from pyilp.readers.prolog.directions import input_positions, signs_from
+from pyilp.readers.prolog.files import TaskFiles, files_in
 from pyilp.readers.prolog.signed import commonest_predicate, signed_examples, take_instances
 from pyilp.readers.reading import Found, Reading
 
+_FILES = ("bk.pl", "exs.pl", "bias.pl")
 _ARITIES = {"head_pred": (2,), "body_pred": (2,), "type": (2, 3), "direction": (2, 3)}
 _DECLARING = re.compile(rf"(?<!\w)({'|'.join(_ARITIES)}) ?\(")
 _LEFT_OUT = {
@@ -96,11 +98,27 @@ class _PopperBias:
         return found
 
 
-def read_popper(reading: Reading, path: Path) -> tuple[list[Declaration], Found]:
+def find_files(path: Path) -> TaskFiles | None:
+    """Without a bias file, the modes are inferred."""
+    folder = path.parent if path.name in _FILES and not path.is_dir() else path
+    background, examples, bias = (folder / name for name in _FILES)
+    if background.is_file() and examples.is_file():
+        sources = (background, "data"), (examples, "data")
+        return TaskFiles(folder.resolve().name, folder, sources, bias if bias.is_file() else None)
+    if path.is_dir() and bias.is_file() and not files_in(folder, ".s", ".b", ".kb"):
+        raise InputError("a Popper task needs bk.pl and exs.pl beside bias.pl.", folder)
+    return None
+
+
+def claims(files: TaskFiles, declarations: Sequence[Declaration]) -> bool:
+    return files.bias == files.path / _FILES[2]
+
+
+def translate(reading: Reading, declarations: Sequence[Declaration]) -> tuple[list[Declaration], Found]:
+    path = reading.files.path / _FILES[2]
     text = read_text(path, reading.loader.encoding)
     bias = _PopperBias(path, text)
     reading.loader.digest.update(" ".join(text.split()).encode())
-    reading.loader.files.append(path)
     if bias.skipped:
         lines = ", ".join(map(str, bias.skipped[:8])) + (" and more" if len(bias.skipped) > 8 else "")
         reading.notes.append(
@@ -125,12 +143,12 @@ def read_popper(reading: Reading, path: Path) -> tuple[list[Declaration], Found]
         signatures[head] if None not in signatures[head] else [types[0] for types in typed.values() if types]
     )
     inputs = {p: list(range(p[1])) for p in body if p not in typed} | input_positions(typed, keys)
-    declarations = [
+    modes = [
         Declaration(_mode(predicate[0], signs, signatures[predicate]), str(path), line)
         for predicate, line in body.items()
         for signs in _patterns(predicate[1], bias.directions.get(predicate), inputs.get(predicate))
     ]
-    return declarations, signed_examples(instances, wrappers, head, signatures[head])
+    return modes, signed_examples(instances, wrappers, head, signatures[head])
 
 
 def _signatures(

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from pyilp.engine.store import Noted
 from pyilp.errors import InputError
 from pyilp.language.modes import Type
 from pyilp.logic.terms import Indicator, Struct, Term, arguments, indicator, variables
@@ -15,35 +15,27 @@ from pyilp.target import CLASS, Target, key_variables
 SIGNS = ("pos", "neg")
 
 
-class Instance(NamedTuple):
-    sign: str
-    term: Term
-    file: str
-    line: int
-
-
-def take_instances(reading: Reading) -> tuple[list[Instance], tuple[Indicator, ...]]:
+def take_instances(reading: Reading) -> tuple[list[Noted], tuple[Indicator, ...]]:
     """The instances in example files and sections, or else in `pos/1` and `neg/1`, which are then named too."""
-    noted = reading.store.take_notes("example(_,_,_,_)")
-    if noted:
-        return [Instance(str(sign), term, str(file), int(str(line))) for sign, term, file, line in noted], ()
+    if noted := reading.store.take_examples():
+        return noted, ()
     own = [predicate.indicator for predicate in reading.store.predicates()]
     wrappers = tuple((sign, 1) for sign in SIGNS if (sign, 1) in own)
     return [
-        Instance(sign, term, reading.place, 0)
+        Noted(term, sign, reading.place, 0)
         for sign, _ in wrappers
         for term in reading.store.solutions("X", f"{sign}(X)")
     ], wrappers
 
 
-def commonest_predicate(instances: Sequence[Instance]) -> Indicator:
+def commonest_predicate(instances: Sequence[Noted]) -> Indicator:
     """That of most instances. Where they are bare keys, as in `pos(m1)`, it has no name."""
     kinds = Counter(indicator(i.term) if isinstance(i.term, Struct) else ("", 1) for i in instances)
     return kinds.most_common(1)[0][0]
 
 
 def signed_examples(
-    instances: Sequence[Instance],
+    instances: Sequence[Noted],
     wrappers: tuple[Indicator, ...],
     predicate: Indicator,
     types: Sequence[Type],
@@ -52,7 +44,7 @@ def signed_examples(
     """With `class_position`, that argument of the positive instances is the class, and the rest are left out."""
     name, arity = predicate
     rows: dict[Row, None] = {}
-    for sign, term, file, line in instances:
+    for term, sign, file, line, _ in instances:
         if name and indicator(term) != predicate:
             raise InputError(
                 f"the example {format_term(term)} is no {name}/{arity}. Learn one predicate at a time.",

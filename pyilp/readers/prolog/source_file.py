@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyilp.engine.store import Store, format_indicators
+from pyilp.engine.store import Store
 from pyilp.files import read_text
 from pyilp.logic.terms import Indicator, Term, arguments, indicator
-from pyilp.logic.writing import quote_atom
 from pyilp.readers.copies import encode_like
 
 Span = tuple[int, int]
@@ -66,8 +65,7 @@ class SourceFile:
             calls = arguments(arguments(rest[3])[0])
             return Clause(*common, span(rest[2]), indicator(rest[3])[0] == "loose", calls)
 
-        text = quote_atom(_LINE_END.sub("\n", self.text))
-        return list(map(clause, arguments(store.ask("clause_places", text, format_indicators(predicates)))))
+        return list(map(clause, store.clause_places(_LINE_END.sub("\n", self.text), predicates)))
 
     def at(self, span: Span) -> str:
         return self.text[span[0] : span[1]]

@@ -10,10 +10,8 @@ from pyilp.logic.terms import Struct, Var, arguments, indicator, variables
 from pyilp.logic.writing import format_term
 from pyilp.readers.labels import Key
 from pyilp.readers.reading import Found, Reading
+from pyilp.schema import KeyPlace
 from pyilp.target import key_text, key_variables
-
-KeyPlace = tuple[str, int, int]
-"""A predicate's name and arity, and the position at which it holds an example's key."""
 
 
 def listed_keys(reading: Reading, n_keys: int) -> list[Key]:
@@ -22,7 +20,7 @@ def listed_keys(reading: Reading, n_keys: int) -> list[Key]:
         return []
     goal = format_term(Struct(EXAMPLE_PREDICATE, key_variables(n_keys)))
     keys = [arguments(fact) for fact in reading.store.solutions(goal, goal)]
-    reading.store.ask("remove_predicate", f"{EXAMPLE_PREDICATE}/{n_keys}")
+    reading.store.remove((EXAMPLE_PREDICATE, n_keys))
     return keys
 
 
@@ -34,7 +32,7 @@ def keys_in_facts(
     Where one example can lead to another, as in a shared graph, most nodes are no examples, so none is taken.
     """
     own = {predicate.indicator: predicate for predicate in reading.store.predicates()}
-    known = reading.like and reading.like.get("key_places")
+    known = reading.like and reading.like.key_places
     if known:
         places = [(name, arity, position) for name, arity, position in known if (name, arity) in own]
     elif found.target.n_keys == 1 and found.target.style != "models" and not _leads_to_keys(language):
@@ -44,14 +42,13 @@ def keys_in_facts(
         ]
     else:
         return [], []
-    keys = ",".join([key_text(key) for key, _ in found.rows])
-    answers = reading.store.ask("other_values", f"[{','.join(map(_goal, places))}]", f"[{keys}]")
+    answers = reading.store.other_values(map(_goal, places), (key_text(key) for key, _ in found.rows))
     confirmed, unlabelled = [], []
-    for place, (count, others) in zip(places, map(arguments, arguments(answers)), strict=True):
+    for place, (count, others) in zip(places, answers, strict=True):
         typed = language.key_types[0] is not None and bool(language.modes)
-        if known or (count and (typed or int(str(count)) >= len(arguments(others)))):
+        if known or (count and (typed or count >= len(others))):
             confirmed.append(place)
-            unlabelled += [(value,) for value in arguments(others) if not variables(value)]
+            unlabelled += [(value,) for value in others if not variables(value)]
     return confirmed, list(dict.fromkeys(unlabelled))
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from pyilp.logic.writing import format_number, quote_atom
+from pyilp.logic.writing import quote_atom
 
 # Anything longer, or with a leading zero, is a code: it stays text, digit for digit.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -17,10 +17,6 @@ def constant(text: str) -> str | int:
 
 def constant_text(text: str) -> str:
     return text if _INTEGER.fullmatch(text) else quote_atom(text)
-
-
-def number_text(value: float) -> str:
-    return format_number(int(value) if value.is_integer() and abs(value) < 2**53 else value)
 
 
 def are_truth_values(texts: Iterable[str]) -> bool:

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyilp.errors import InputError
-
-DAY_FIRST, MONTH_FIRST = "day first", "month first"
+from pyilp.schema import DAY_FIRST, MONTH_FIRST
 
 _TIME = r"(?:,?[ T]+\d{1,2}:\d\d.{0,25})?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"

@@ -1,6 +1,7 @@
 """CSV and TSV files, as spreadsheets and people save them."""
 
 import csv
+import io
 import re
 from array import array
 from collections import Counter
@@ -11,9 +12,11 @@ from typing import NamedTuple
 
 import clevercsv
 
+from pyilp.dataset import Changes
 from pyilp.errors import InputError, located, warn
 from pyilp.files import read_text
-from pyilp.readers.tables.table import Table, column_names, gather_columns
+from pyilp.readers.copies import encode_like
+from pyilp.readers.tables.table import Table, Tables, column_names, gather_columns
 
 _DELIMITERS = ",\t;|"
 _TOTALS = ("total", "totals", "grand total", "sum")
@@ -51,6 +54,14 @@ def records(text: str, delimiter: str, path: Path, strict: bool = True) -> Itera
         ) from None
 
 
+def table_names(file: Path) -> list[str]:
+    return [file.stem]
+
+
+def read(file: Path, names: list[str], encoding: str) -> Tables:
+    return {file.stem: read_delimited(file, encoding)}
+
+
 def read_delimited(path: Path, encoding: str) -> Table:
     text = read_text(path, encoding)
     delimiter = _sniff_delimiter(text)
@@ -69,10 +80,6 @@ def read_delimited(path: Path, encoding: str) -> Table:
             f"{path.name}: the header is on line {header.first_line}; what is above is skipped."
         )
     return table
-
-
-def header_names(text: str, delimiter: str, path: Path) -> list[str]:
-    return column_names(_find_header(_sample(text, delimiter, path), path).cells, path)
 
 
 def _sniff_delimiter(text: str) -> str:
@@ -161,3 +168,30 @@ def _without_totals(rows: Iterator[Record], path: Path) -> Iterator[Record]:
         warn(located("this last row holds totals, and is skipped.", path, last.first_line))
     else:
         yield last
+
+
+def write_cleaned(
+    file: Path, table: Table, column: str, changes: Changes, output: Path, encoding: str
+) -> None:
+    text = read_text(file, encoding)
+    header = _find_header(_sample(text, table.delimiter, file), file)
+    position = column_names(header.cells, file).index(table.columns[column].name)
+    by_line = {(table.lines or [])[row]: label for row, label in changes.items()}
+    lines = io.StringIO(text, newline="").readlines()
+    for _, first, last in records(text, table.delimiter, file):
+        if first in by_line:
+            label, row = by_line[first], "".join(lines[first - 1 : last])
+            changed = "" if label is None else _with_cell(row, position, str(label), table.delimiter)
+            lines[first - 1 : last] = [changed] + [""] * (last - first)
+    output.write_bytes(encode_like(file, "".join(lines), encoding))
+
+
+def _with_cell(row: str, position: int, text: str, delimiter: str) -> str:
+    """A row's text with one cell replaced. The cell keeps its quotes and the spaces before it."""
+    cell = re.compile(rf'( *)("(?:[^"]|"")*"|[^{delimiter}\r\n]*)[{delimiter}]?')
+    found = list(cell.finditer(row))[position]
+    if re.fullmatch(r"-?\d+\.0", found[2]) and re.fullmatch(r"-?\d+", text):
+        text += ".0"
+    if found[2].startswith('"') or re.search(rf'["{delimiter}\r\n]', text):
+        text = '"' + text.replace('"', '""') + '"'
+    return row[: found.start(2)] + text + row[found.end(2) :]

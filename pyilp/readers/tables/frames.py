@@ -1,46 +1,74 @@
 """pandas DataFrames as tables."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from pyilp.dataset import Dataset, Examples
 from pyilp.errors import InputError
 from pyilp.readers.tables.options import TableOptions
 from pyilp.readers.tables.table import Column, Table, column_names, make_column
-from pyilp.readers.tables.task import Task
+from pyilp.readers.tables.task import Task, dataset_from_task
 from pyilp.readers.tables.translation import translate
-
-if TYPE_CHECKING:
-    from pyilp.dataset import Dataset
+from pyilp.schema import Schema, TableSchema
 
 
 def from_tables(
     tables: pd.DataFrame | Mapping[str, pd.DataFrame],
     target: str | None = None,
     *,
-    like: "Dataset | None" = None,
+    like: Dataset | None = None,
     **table_options: Any,
-) -> "Dataset":
+) -> Dataset:
     """Make a Dataset from one DataFrame, or from linked DataFrames by table name.
 
     `target` is `column` or `table.column`. With `like`, the tables are read as that Dataset's were, and
     need no labels. The other keywords override what is inferred: `keys`, `links`, `ignore`,
     `categorical`, `numeric`, `missing`, `decimal` and `date_format`.
     """
-    from pyilp.readers.loading import dataset_from_task
 
-    if like is not None and "tables_version" not in getattr(like, "schema", ()):
+    if like is not None and not isinstance(getattr(like, "schema", None), TableSchema):
         raise InputError("`like` must be a Dataset that was read from tables.")
-    return dataset_from_task(
-        read_frames(tables, target, None if like is None else like.schema, **table_options)
-    )
+    task = read_frames(tables, target, None if like is None else like.schema, **table_options)
+    labels = task.source.table.columns.get(task.source.target)
+    return _with_label_type(dataset_from_task(task), labels.python_type if labels else None)
+
+
+def table_examples(X: object, y: ArrayLike | None, like: TableSchema | None) -> Examples:
+    """The rows of a DataFrame or a matrix, whose columns are then called x0, x1 and so on."""
+    frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X).infer_objects()
+    frame = frame.rename(columns=lambda name: name if isinstance(name, str) else f"x{name}")
+    if like is not None:
+        return dataset_from_task(read_frames(frame, schema=like)).all_examples
+    target = str(getattr(y, "name", None) or "class")
+    while target in frame or target in frame.index.names:
+        target += "_"
+    labels = np.asarray([0] * len(frame) if y is None else y)
+    if labels.shape != (len(frame),):
+        raise InputError(
+            f"X has {len(frame)} rows, but y has the shape {labels.shape}. Give one label for each."
+        )
+    return from_tables(frame.assign(**{target: labels}), target, categorical=target).all_examples
+
+
+def _with_label_type(data: Dataset, kind: type | None) -> Dataset:
+    """Every cell is read as text, and the text of a whole number as that number. Undo both for the labels."""
+    if kind is None:
+        return data
+    restored = {label: label == "True" if kind is bool else str(label) for label in data.target.class_texts}
+    texts: dict[object, str] = {restored[label]: text for label, text in data.target.class_texts.items()}
+    labels: np.ndarray = np.array([restored[label] for label in data.labels.tolist()], dtype=kind)
+    return replace(data, labels=labels, target=replace(data.target, class_texts=texts))
 
 
 def read_frames(
     frames: pd.DataFrame | Mapping[str, pd.DataFrame],
     target: str | None = None,
-    schema: dict[str, Any] | None = None,
+    schema: Schema | None = None,
     **table_options: Any,
 ) -> Task:
     named = frames if isinstance(frames, Mapping) else {"table": frames}
@@ -78,6 +106,8 @@ def _column(name: str, series: pd.Series) -> Column:
     cells = distinct.to_numpy() if series.dtype == "float32" else distinct.tolist()
     values = [None if absent else cell for cell, absent in zip(cells, distinct.isna(), strict=True)]
     column = make_column(name, values, codes)
+    kinds = (kind for kind in (bool, str) if all(isinstance(value, kind | None) for value in values))
+    column.python_type = next(kinds, None)
     if isinstance(series.dtype, pd.CategoricalDtype):
         column.stored_as = "category"
     return column

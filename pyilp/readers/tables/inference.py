@@ -7,9 +7,8 @@ import numpy as np
 from pyilp.readers.tables.categories import MAX_CATEGORIES, find_categories, find_classes
 from pyilp.readers.tables.dates import parse_any_dates
 from pyilp.readers.tables.keys import could_name_rows, holds_names, infer_key, require_key
-from pyilp.readers.tables.layout import CATEGORY, NUMBER, TEXT, Attribute, TableSchema
 from pyilp.readers.tables.link_finding import LinkFinder
-from pyilp.readers.tables.links import combinations_of, distances, parent_rows
+from pyilp.readers.tables.links import combinations_of, parent_rows
 from pyilp.readers.tables.numbers import has_fractions
 from pyilp.readers.tables.options import (
     ColumnRef,
@@ -21,8 +20,9 @@ from pyilp.readers.tables.options import (
 )
 from pyilp.readers.tables.ordered import OrderedColumns
 from pyilp.readers.tables.predicates import name_predicates
-from pyilp.readers.tables.table import Column, Link, Table, Tables
+from pyilp.readers.tables.table import Column, Table, Tables
 from pyilp.readers.tables.words import is_code, is_identifier, may_be_key, names_table, words
+from pyilp.schema import CATEGORY, NUMBER, TEXT, Attribute, Link, TableSchema, distances
 
 MISSING = ("?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N")
 _ENOUGH_ROWS = 10
@@ -39,7 +39,7 @@ class Inference:
         self.readers: dict[str, OrderedColumns] = {}
         """Kept for reading the values, so that no column is parsed twice."""
 
-    def layout(self) -> TableSchema:
+    def schema(self) -> TableSchema:
         given = [find_link(text, self.tables) for text in self.options.links]
         chosen = [find_column(text, self.tables, "--key") for text in self.options.keys]
         self.tables = self._without_other_examples(given)

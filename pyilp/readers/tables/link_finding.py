@@ -8,9 +8,10 @@ import numpy as np
 
 from pyilp.readers.tables.constants import constant
 from pyilp.readers.tables.keys import holds_names
-from pyilp.readers.tables.links import KeyIndex, combinations_of, distances, parent_rows
-from pyilp.readers.tables.table import Column, Link, Table, Tables
+from pyilp.readers.tables.links import KeyIndex, combinations_of, parent_rows
+from pyilp.readers.tables.table import Column, Table, Tables
 from pyilp.readers.tables.words import is_identifier, may_be_key, names_table, noun, stem, words
+from pyilp.schema import Link, distances
 
 _PROBE = 500
 _NEARLY_ALL = 0.9

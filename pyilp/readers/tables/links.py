@@ -8,7 +8,8 @@ import pandas as pd
 
 from pyilp.readers.tables.constants import folded
 from pyilp.readers.tables.keys import require_key
-from pyilp.readers.tables.table import Column, Link, Table, Tables, shown
+from pyilp.readers.tables.table import Column, Table, Tables, shown
+from pyilp.schema import Link
 
 
 class KeyIndex:
@@ -31,19 +32,6 @@ class KeyIndex:
 
 def _loosely(text: str) -> str:
     return folded(text).lstrip("0")
-
-
-def distances(target: str, links: list[Link]) -> dict[str, int]:
-    """How many links away from the target's table each table is, nearest first."""
-    found = {target: 0}
-    queue = [target]
-    for table in queue:
-        for link in links:
-            for here, there in ((link.table, link.parent), (link.parent, link.table)):
-                if here == table and there not in found:
-                    found[there] = found[table] + 1
-                    queue.append(there)
-    return found
 
 
 def parent_rows(link: Link, tables: Tables) -> np.ndarray:

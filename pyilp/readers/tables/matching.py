@@ -1,30 +1,30 @@
-"""Matching new tables to the layout of those that a model was learned from."""
+"""Matching new tables to the schema of those that a model was learned from."""
 
 from collections.abc import Collection
 from dataclasses import replace
 
 from pyilp.errors import InputError
-from pyilp.readers.tables.layout import TEXT, TableSchema
 from pyilp.readers.tables.table import Table, Tables, listed, shown
 from pyilp.readers.tables.words import words
+from pyilp.schema import TEXT, TableSchema
 
 
-def match_tables(tables: Tables, layout: TableSchema, target: str | None) -> Tables:
-    """The tables that the layout needs, with their names and their columns' as it spells them.
+def match_tables(tables: Tables, schema: TableSchema, target: str | None) -> Tables:
+    """The tables that the schema needs, with their names and their columns' as it spells them.
 
     `target` is the column of labels, where the user says that it now has another name.
     """
     matched = {}
-    by_name = {name: _match(name, tables) for name in layout.keys}
+    by_name = {name: _match(name, tables) for name in schema.keys}
     spare = [name for name in tables if name not in by_name.values()]
     for name, found in by_name.items():
-        found = found or _match_by_columns(_needed(name, layout), spare, tables, len(layout.keys) == 1)
+        found = found or _match_by_columns(_needed(name, schema), spare, tables, len(schema.keys) == 1)
         if found is None:
             raise InputError(
-                f"the model was learned from the tables {listed(layout.keys)}, and {name} is missing. "
+                f"the model was learned from the tables {listed(schema.keys)}, and {name} is missing. "
                 "Give a folder or a database that has them all."
             )
-        matched[name] = _match_columns(replace(tables[found], name=name), layout, target)
+        matched[name] = _match_columns(replace(tables[found], name=name), schema, target)
     return matched
 
 
@@ -45,24 +45,24 @@ def _match_by_columns(needed: list[str], spare: list[str], tables: Tables, lone:
     return found[0]
 
 
-def _needed(table: str, layout: TableSchema) -> list[str]:
-    needed = [a.column for a in layout.attributes if a.table == table and a.kind != TEXT]
-    for link in (relation.link for relation in layout.relations):
+def _needed(table: str, schema: TableSchema) -> list[str]:
+    needed = [a.column for a in schema.attributes if a.table == table and a.kind != TEXT]
+    for link in (relation.link for relation in schema.relations):
         needed += link.columns if link.table == table else ()
         needed += link.parent_columns if link.parent == table else ()
     return needed
 
 
-def _match_columns(table: Table, layout: TableSchema, target: str | None) -> Table:
-    attributes = [attribute for attribute in layout.attributes if attribute.table == table.name]
-    needed = _needed(table.name, layout)
-    optional = [layout.keys[table.name], *(attribute.column for attribute in attributes)]
-    optional += [layout.target.column] if table.name == layout.target.table else []
+def _match_columns(table: Table, schema: TableSchema, target: str | None) -> Table:
+    attributes = [attribute for attribute in schema.attributes if attribute.table == table.name]
+    needed = _needed(table.name, schema)
+    optional = [schema.keys[table.name], *(attribute.column for attribute in attributes)]
+    optional += [schema.target.column] if table.name == schema.target.table else []
     wanted = dict.fromkeys(filter(None, needed + optional))
     spare = [name for name in table.columns if name not in wanted]
     sources = {name: name if name in table.columns else _match(name, spare) for name in wanted}
-    if target and table.name == layout.target.table:
-        sources[layout.target.column] = target
+    if target and table.name == schema.target.table:
+        sources[schema.target.column] = target
     if absent := [name for name in needed if sources[name] is None]:
         raise table.error(
             f"the model's data had a column {shown(absent[0])}, which is missing here. "

@@ -1,4 +1,4 @@
-"""The language of tests that follows from a layout, as ACE declarations."""
+"""The language of tests that follows from a schema, as ACE declarations."""
 
 from collections.abc import Collection, Iterator
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from pyilp.logic.writing import quote_atom
 from pyilp.readers.tables.constants import constant_text
-from pyilp.readers.tables.layout import CATEGORY, NUMBER, TEXT, Attribute, TableSchema
 from pyilp.readers.tables.paths import Join, JoinPath, find_paths
+from pyilp.schema import CATEGORY, NUMBER, TEXT, Attribute, TableSchema
 
 # How many links one test may follow: from the example, and from a row that an earlier test found.
 _HOPS_FROM_EXAMPLE = 4
@@ -18,13 +18,13 @@ _MAX_COUNTED_CATEGORIES = 8
 
 
 class Modes:
-    def __init__(self, layout: TableSchema, steps: list[Join], sizes: dict[str, int], gaps: Collection[str]):
+    def __init__(self, schema: TableSchema, steps: list[Join], sizes: dict[str, int], gaps: Collection[str]):
         """`gaps` holds the predicates of the attributes that have missing values."""
-        self.layout, self.steps, self.sizes, self.gaps = layout, steps, sizes, gaps
-        self.tested = [attribute for attribute in layout.attributes if attribute.kind != TEXT]
+        self.schema, self.steps, self.sizes, self.gaps = schema, steps, sizes, gaps
+        self.tested = [attribute for attribute in schema.attributes if attribute.kind != TEXT]
 
     def declarations(self) -> str:
-        target = self.layout.target
+        target = self.schema.target
         lines = [f"predict({quote_atom(target.predicate)}(+{self._type(target.table)},-class))."]
         lines += ["typed_language(yes).", *(f"type({signature})." for signature in self._signatures())]
         for table, paths in self._paths():
@@ -33,7 +33,7 @@ class Modes:
         return "\n".join(lines) + "\n"
 
     def _type(self, table: str) -> str:
-        return quote_atom(f"{table}_row") if len(self.layout.keys) > 1 else "row"
+        return quote_atom(f"{table}_row") if len(self.schema.keys) > 1 else "row"
 
     def _signatures(self) -> Iterator[str]:
         for attribute in self.tested:
@@ -47,13 +47,13 @@ class Modes:
             yield "number >= number"
 
     def _paths(self) -> Iterator[tuple[str, list[JoinPath]]]:
-        target = self.layout.target.table
+        target = self.schema.target.table
         once = np.ones(self.sizes[target], dtype=np.int64)
         from_example = find_paths(target, once, self.steps, self.sizes, _HOPS_FROM_EXAMPLE)
         yield target, from_example
         # The way back to the example leads to rows that earlier tests have already found.
         onward = [step for step in self.steps if not (step.upward and step.relation.parent_first)]
-        for table in (table for table in self.layout.keys if table != target):
+        for table in (table for table in self.schema.keys if table != target):
             visits = np.zeros(self.sizes[table], dtype=np.int64)
             for path in (path for path in from_example if path.steps[-1].end == table):
                 visits = np.maximum(visits, path.visits)
@@ -61,7 +61,7 @@ class Modes:
 
     def _tests(self, table: str, paths: list[JoinPath]) -> Iterator[list[str]]:
         """Every test that starts from a row of this table, the simplest first, since ties go to the first."""
-        is_target = table == self.layout.target.table
+        is_target = table == self.schema.target.table
         only_the_example = is_target and all(path.steps[-1].end != table for path in paths)
         yield from self._value_tests(table, "+R", complete=only_the_example)
         for path in paths:

@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator
 
-from pyilp.readers.tables.layout import CATEGORY, DATE, NUMBER, TIME, Attribute, TableSchema
 from pyilp.readers.tables.table import Table, Tables, listed
+from pyilp.schema import CATEGORY, DATE, NUMBER, TIME, Attribute, TableSchema
 
 
-def describe(layout: TableSchema, tables: Tables) -> list[str]:
-    notes = [f"target: {layout.target.table}.{layout.target.column}"]
-    for name in layout.keys:
-        notes += [*tables[name].notes, *_describe_table(tables[name], layout)]
-    for relation in layout.relations:
+def describe(schema: TableSchema, tables: Tables) -> list[str]:
+    notes = [f"target: {schema.target.table}.{schema.target.column}"]
+    for name in schema.keys:
+        notes += [*tables[name].notes, *_describe_table(tables[name], schema)]
+    for relation in schema.relations:
         notes.append(f"link: {relation.link}, as {relation.predicate}/2")
     return notes
 
 
-def _describe_table(table: Table, layout: TableSchema) -> Iterator[str]:
-    key = layout.keys[table.name]
+def _describe_table(table: Table, schema: TableSchema) -> Iterator[str]:
+    key = schema.keys[table.name]
     yield f"{table.name}: {table.n_rows:,} rows, " + (f"with the key {key}" if key else "numbered from 1")
-    attributes = [attribute for attribute in layout.attributes if attribute.table == table.name]
-    accounted = {key, layout.target.column if table.name == layout.target.table else None}
-    accounted |= {name for r in layout.relations if r.link.table == table.name for name in r.link.columns}
+    attributes = [attribute for attribute in schema.attributes if attribute.table == table.name]
+    accounted = {key, schema.target.column if table.name == schema.target.table else None}
+    accounted |= {name for r in schema.relations if r.link.table == table.name for name in r.link.columns}
     for kind, heading in ((NUMBER, "numbers"), (DATE, "dates"), (TIME, "times"), (CATEGORY, "categories")):
         if chosen := [attribute for attribute in attributes if attribute.kind == kind]:
             accounted |= {attribute.column for attribute in chosen}

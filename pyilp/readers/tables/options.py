@@ -6,8 +6,9 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from pyilp.errors import InputError
-from pyilp.readers.tables.table import Link, Tables, listed, shown
+from pyilp.readers.tables.table import Tables, listed, shown
 from pyilp.readers.tables.words import words
+from pyilp.schema import Link
 
 ColumnRef = tuple[str, str]
 """A table and one of its columns."""

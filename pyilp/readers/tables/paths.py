@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyilp.language.joins import Adjacency, Hop
-from pyilp.readers.tables.layout import LinkPredicate
+from pyilp.schema import LinkPredicate
 
 MAX_PATHS = 24
 # A chain through a row that many share, such as a country, joins nearly everything to everything.

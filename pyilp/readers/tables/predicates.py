@@ -3,9 +3,8 @@
 from functools import cache
 from importlib.resources import files
 
-from pyilp.readers.tables.layout import Attribute, LinkPredicate
-from pyilp.readers.tables.table import Link
 from pyilp.readers.tables.words import Words, noun, role, words
+from pyilp.schema import Attribute, Link, LinkPredicate
 
 # What a knowledge base's reader or the learned program gives a meaning of its own.
 _OURS = "predicted lookahead auto_lookahead modeh modeb mode determination set discretize to_be_discretized"

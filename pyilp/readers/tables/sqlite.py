@@ -6,24 +6,16 @@ from contextlib import closing, contextmanager
 from itertools import groupby
 from pathlib import Path
 
-from pyilp.errors import InputError
-from pyilp.readers.tables.table import Link, Table, Tables, column_names, gather_columns
+from pyilp.dataset import Changes
+from pyilp.errors import InputError, PyilpError
+from pyilp.readers.tables.table import Column, Table, Tables, column_names, gather_columns
+from pyilp.schema import Link
 
-_MAGIC = b"SQLite format 3\0"
-_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 _TABLES = """
     SELECT name FROM sqlite_master
     WHERE type = 'table' AND name NOT LIKE 'sqlite!_%' ESCAPE '!' AND sql NOT LIKE 'CREATE VIRTUAL%'
     ORDER BY name
 """
-
-
-def is_sqlite(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return path.suffix.lower() in _SUFFIXES or file.read(len(_MAGIC)) == _MAGIC
-    except OSError as error:
-        raise InputError(f"cannot read the file: {error.strerror}.", path) from None
 
 
 def quoted(name: str) -> str:
@@ -39,16 +31,18 @@ def open_read_only(path: Path) -> Iterator[sqlite3.Connection]:
         raise InputError(f"cannot read this as a SQLite database: {error}.", path) from None
 
 
-def table_names(database: sqlite3.Connection) -> list[str]:
+def table_names(file: Path) -> list[str]:
     """Without the tables in which a full-text or spatial index keeps its data."""
-    internal = {row[1] for row in database.execute("PRAGMA table_list") if row[2] == "shadow"}
-    return [name for (name,) in database.execute(_TABLES) if name not in internal]
+    with open_read_only(file) as database:
+        internal = {row[1] for row in database.execute("PRAGMA table_list") if row[2] == "shadow"}
+        return [name for (name,) in database.execute(_TABLES) if name not in internal]
 
 
-def read_sqlite(database: sqlite3.Connection, names: list[str], path: Path) -> Tables:
-    tables = {name: _read_table(database, name, path) for name in names}
-    for table in tables.values():
-        table.declared_links = list(_links(database, table, tables))
+def read(file: Path, names: list[str], encoding: str) -> Tables:
+    with open_read_only(file) as database:
+        tables = {name: _read_table(database, name, file) for name in names}
+        for table in tables.values():
+            table.declared_links = list(_links(database, table, tables))
     return tables
 
 
@@ -101,3 +95,40 @@ def _links(database: sqlite3.Connection, table: Table, tables: Tables) -> Iterat
             )
             if len(columns) == len(referred) == len(sources):
                 yield Link(table.name, columns, parent.name, referred)
+
+
+def write_cleaned(
+    file: Path, table: Table, column: str, changes: Changes, output: Path, encoding: str
+) -> None:
+    with open_read_only(file) as source, closing(sqlite3.connect(output)) as copy:
+        try:
+            source.backup(copy)
+            # A trigger would change more than was asked for.
+            triggers = copy.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'").fetchall()
+            for name, _ in triggers:
+                copy.execute(f"DROP TRIGGER {quoted(name)}")
+            _change_rows(copy, table.name, table.columns[column], changes)
+            for _, definition in triggers:
+                copy.execute(definition)
+            copy.commit()
+        except sqlite3.IntegrityError as error:
+            raise InputError(f"the database refuses a new label: {error}.", file) from None
+        except sqlite3.Error as error:
+            raise PyilpError(f"cannot write the copy of {file}: {error}. Nothing was changed.") from None
+
+
+def _change_rows(database: sqlite3.Connection, name: str, labels: Column, changes: Changes) -> None:
+    table, identity = quoted(name), row_identity(database, name)
+    column = quoted(stored_names(database, name)[labels.name])
+    rows = database.execute(f"SELECT {column}, {identity} FROM {table} ORDER BY {identity}").fetchall()
+    # A label that is already there is stored in the same way: 1 and '1' differ in SQLite.
+    stored = {text: row[0] for text, row in zip(labels.per_row(labels.texts), rows, strict=True)}
+    for position, label in changes.items():
+        key = rows[position][1:]
+        where = f"WHERE ({identity}) = ({', '.join('?' * len(key))})"
+        if label is None:
+            database.execute(f"DELETE FROM {table} {where}", key)
+        else:
+            database.execute(
+                f"UPDATE {table} SET {column} = ? {where}", (stored.get(str(label), label), *key)
+            )

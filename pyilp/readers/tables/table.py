@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from pyilp.errors import InputError, located, warn
+from pyilp.schema import Link
 
 MAX_COLUMNS = 10_000
 _CHUNK_ROWS = 500
@@ -29,6 +30,8 @@ class Column:
     """For each row, its cell's position in `texts`."""
     stored_as: str = "text"
     """`number` or `category` where the source says so."""
+    python_type: type | None = None
+    """`bool` or `str` where a DataFrame's cells all are."""
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -47,19 +50,6 @@ class Column:
     def per_row(self, values: Sequence[Any], dtype: Any = object) -> np.ndarray:
         """Spread one value per distinct cell over the rows."""
         return np.array(values, dtype=dtype)[self.codes]
-
-
-@dataclass(frozen=True)
-class Link:
-    """Columns of one table whose values name a row of another."""
-
-    table: str
-    columns: tuple[str, ...]
-    parent: str
-    parent_columns: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"{self.table}.{'+'.join(self.columns)} -> {self.parent}.{'+'.join(self.parent_columns)}"
 
 
 @dataclass

@@ -1,11 +1,28 @@
 """A learning task that a reader has translated to Prolog text, ready to become a Dataset."""
 
-from dataclasses import dataclass, field
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+
+import pandas as pd
 
 from pyilp.arrays import FactArrays
+from pyilp.dataset import Dataset
+from pyilp.engine.store import Safety
+from pyilp.files import StrPath
+from pyilp.language.bias import read_bias
+from pyilp.language.joins import Joins
 from pyilp.logic.terms import Term
+from pyilp.readers.building import build_dataset
+from pyilp.readers.declarations import is_complete, read_derived_bias, start_reading, take_declarations
+from pyilp.readers.prolog.ace import label_head
+from pyilp.readers.prolog.files import TaskFiles
+from pyilp.readers.reading import Found
+from pyilp.readers.tables.relations import table_modes
+from pyilp.readers.tables.source import TableSource
+from pyilp.schema import TableSchema
+from pyilp.target import Target
 
 
 @dataclass
@@ -18,13 +35,48 @@ class Task:
     keys: list[tuple[Term, ...]]
     labels: list[Term | None]
     """One per key; None for an example without a label."""
+    schema: TableSchema
+    source: TableSource
     files: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was inferred, a line each."""
-    schema: dict[str, Any] = field(default_factory=dict)
-    """How the input was read, as JSON values. A model keeps it, so that new data is read alike."""
-    origin: Any = None
-    """Where the labels stand in the input."""
-    table: Any = None
+    table: pd.DataFrame | None = None
     """For a single table, its attributes as a DataFrame with a row per key."""
     arrays: FactArrays | None = None
+
+
+INFERRED_MODES = "inferred modes"
+
+
+def dataset_from_task(
+    task: Task, safety: Safety | None = None, extra_files: Iterable[StrPath] = (), encoding: str = "utf-8"
+) -> Dataset:
+    reading = start_reading(
+        TaskFiles(task.name, task.files[0] if task.files else Path(task.name)), safety or Safety(), encoding
+    )
+    reading.notes += task.notes
+    reading.loader.load_text(task.program, f"{task.name} (as facts)", "data")
+    reading.loader.load_text(task.declarations, INFERRED_MODES, "settings")
+    for file in extra_files:
+        reading.loader.load_file(file)
+    declarations = take_declarations(reading)
+    own = [declaration for declaration in declarations if declaration.file != INFERRED_MODES]
+    if is_complete(own):
+        reading.notes.append("The inferred modes give way to those that come with predict/1.")
+    bias = read_bias(own) if is_complete(own) else read_derived_bias(declarations, task.labels)
+    head, key_types = label_head(bias.predict or declarations[0], bias)
+    if len(key_types) != len(task.keys[0]) and bias.predict:
+        raise bias.predict.error("a table's example has one key, as in predict(p(+row, -class))")
+    found = Found(
+        Target("keys", head, len(key_types)), key_types, list(zip(task.keys, task.labels, strict=True))
+    )
+    data = build_dataset(reading, bias, found, task.source, task.schema)
+    arrays = task.arrays and task.arrays.agreeing_with(reading.store)
+    if arrays and arrays.hops:
+        # Modes that replace the inferred ones are all tried, whatever they cost.
+        limit = math.inf if is_complete(own) else arrays.join_limit
+        data.language = replace(data.language, joins=Joins(arrays.hops, arrays.table, limit))
+    named_modes = {} if is_complete(own) else table_modes(task.schema)
+    return replace(
+        data, files=task.files + data.files, table=task.table, arrays=arrays, named_modes=named_modes
+    )

@@ -1,6 +1,7 @@
 """Tables as a task: a fact per cell and per link, with the labels kept apart."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -9,100 +10,100 @@ import pandas as pd
 from pyilp.arrays import Cells, FactArrays
 from pyilp.errors import InputError
 from pyilp.logic.terms import Term
-from pyilp.logic.writing import quote_atom
+from pyilp.logic.writing import number_text, quote_atom
 from pyilp.readers.tables.categories import respell, warn_of_new_values
-from pyilp.readers.tables.constants import constant, constant_text, number_text
+from pyilp.readers.tables.constants import constant, constant_text
 from pyilp.readers.tables.dates import days_since_1970, minutes_since_midnight
 from pyilp.readers.tables.inference import Inference
 from pyilp.readers.tables.keys import row_constants, row_names, usable_key
-from pyilp.readers.tables.layout import DATE, NUMBER, ORDERED, TEXT, TIME, Attribute, TableSchema
 from pyilp.readers.tables.links import parent_rows, warn_of_orphans
 from pyilp.readers.tables.matching import match_tables
 from pyilp.readers.tables.modes import Modes
 from pyilp.readers.tables.notes import describe
 from pyilp.readers.tables.options import TableOptions, find_column
 from pyilp.readers.tables.ordered import OrderedColumns
-from pyilp.readers.tables.origin import TableOrigin
 from pyilp.readers.tables.paths import join_limit, steps_along
+from pyilp.readers.tables.source import TableSource
 from pyilp.readers.tables.table import Tables
 from pyilp.readers.tables.task import Task
+from pyilp.schema import DATE, NUMBER, ORDERED, TEXT, TIME, Attribute, Schema, TableSchema
 
 
-def translate(name: str, tables: Tables, options: TableOptions, schema: dict[str, Any] | None) -> Task:
+def translate(name: str, tables: Tables, options: TableOptions, like: Schema | None) -> Task:
     if not tables or not all(table.columns for table in tables.values()):
         raise InputError("there is no table to read, or one without columns.")
     files = sorted({table.file for table in tables.values() if table.file})
-    if schema and "tables_version" in schema:
-        translation = _read_alike(tables, options, TableSchema.from_json(schema))
+    if isinstance(like, TableSchema):
+        translation = _read_alike(tables, options, deepcopy(like))
     else:
         inference = Inference(tables, options)
-        translation = Translation(tables, inference.layout(), inference.readers)
+        translation = Translation(tables, inference.schema(), inference.readers)
         translation.require_tests()
     task = translation.task(name)
     task.files = files
     return task
 
 
-def _read_alike(tables: Tables, options: TableOptions, layout: TableSchema) -> "Translation":
-    usual = (layout.target.column, f"{layout.target.table}.{layout.target.column}")
+def _read_alike(tables: Tables, options: TableOptions, schema: TableSchema) -> "Translation":
+    usual = (schema.target.column, f"{schema.target.table}.{schema.target.column}")
     renamed = options.target is not None and options.target not in usual
     target = find_column(str(options.target), tables, "--target")[1] if renamed else None
-    tables = match_tables(tables, layout, target)
-    layout.missing = sorted({*layout.missing, *options.missing})
-    layout.attributes = [a for a in layout.attributes if a.column in tables[a.table].columns]
-    for attribute in layout.attributes:
+    tables = match_tables(tables, schema, target)
+    schema.missing = sorted({*schema.missing, *options.missing})
+    schema.attributes = [a for a in schema.attributes if a.column in tables[a.table].columns]
+    for attribute in schema.attributes:
         table = tables[attribute.table]
-        warn_of_new_values(table, table.columns[attribute.column], attribute.categories, layout.missing)
+        warn_of_new_values(table, table.columns[attribute.column], attribute.categories, schema.missing)
     readers = {}
     for name, table in tables.items():
-        columns = [a.column for a in layout.attributes if a.table == name and a.kind in ORDERED]
-        date_format = options.date_format or layout.date_format
-        readers[name] = OrderedColumns(table, columns, set(layout.missing), options.decimal, date_format)
-    return Translation(tables, layout, readers)
+        columns = [a.column for a in schema.attributes if a.table == name and a.kind in ORDERED]
+        date_format = options.date_format or schema.date_format
+        readers[name] = OrderedColumns(table, columns, set(schema.missing), options.decimal, date_format)
+    return Translation(tables, schema, readers)
 
 
 class Translation:
-    def __init__(self, tables: Tables, layout: TableSchema, readers: dict[str, OrderedColumns]):
-        self.tables, self.layout, self.readers = tables, layout, readers
-        self.missing = frozenset(layout.missing)
-        self.examples = tables[layout.target.table]
+    def __init__(self, tables: Tables, schema: TableSchema, readers: dict[str, OrderedColumns]):
+        self.tables, self.schema, self.readers = tables, schema, readers
+        self.missing = frozenset(schema.missing)
+        self.examples = tables[schema.target.table]
         if not self.examples.n_rows:
             raise self.examples.error("there are no examples: the table has a header, but no rows.")
-        self.parents = [parent_rows(relation.link, tables) for relation in layout.relations]
-        for relation, rows in zip(layout.relations, self.parents, strict=True):
+        self.parents = [parent_rows(relation.link, tables) for relation in schema.relations]
+        for relation, rows in zip(schema.relations, self.parents, strict=True):
             warn_of_orphans(relation.link, rows, tables, self.missing)
-        layout.keys = {name: usable_key(tables[name], key) for name, key in layout.keys.items()}
-        self.values = {attribute.predicate: self._read(attribute) for attribute in layout.attributes}
+        schema.keys = {name: usable_key(tables[name], key) for name, key in schema.keys.items()}
+        self.values = {attribute.predicate: self._read(attribute) for attribute in schema.attributes}
 
     def require_tests(self) -> None:
-        if not self.layout.relations and not self.layout.attributes:
+        if not self.schema.relations and not self.schema.attributes:
             raise self.examples.error(
-                f"there is no column to learn from, beside the target {self.layout.target.column} and "
+                f"there is no column to learn from, beside the target {self.schema.target.column} and "
                 "identifiers. Columns must be separated by commas, semicolons, tabs or bars."
             )
 
     def task(self, name: str) -> Task:
-        layout = self.layout
-        sizes = {table: self.tables[table].n_rows for table in layout.keys}
+        schema = self.schema
+        sizes = {table: self.tables[table].n_rows for table in schema.keys}
         steps = [
             step
-            for relation, rows in zip(layout.relations, self.parents, strict=True)
+            for relation, rows in zip(schema.relations, self.parents, strict=True)
             for step in steps_along(relation, rows, sizes)
         ]
-        columns = {(a.predicate, 2): self._cells(a) for a in layout.attributes if a.kind != TEXT}
+        columns = {(a.predicate, 2): self._cells(a) for a in schema.attributes if a.kind != TEXT}
         hops = {step.hop: step.adjacency for step in steps}
         gaps = {predicate for predicate, values in self.values.items() if pd.isna(values).any()}
         return Task(
             name=name,
             program="".join(self._facts()),
-            declarations=Modes(layout, steps, sizes, gaps).declarations(),
-            keys=[(constant(text),) for text in row_names(self.examples, layout.keys[layout.target.table])],
+            declarations=Modes(schema, steps, sizes, gaps).declarations(),
+            keys=[(constant(text),) for text in row_names(self.examples, schema.keys[schema.target.table])],
             labels=self._labels(),
-            notes=describe(layout, self.tables),
-            schema=layout.to_json(),
-            origin=self._origin(),
-            table=self._frame() if len(layout.keys) == 1 else None,
-            arrays=FactArrays(layout.target.table, columns, hops, join_limit(sizes)),
+            notes=describe(schema, self.tables),
+            schema=schema,
+            source=self._source(),
+            table=self._frame() if len(schema.keys) == 1 else None,
+            arrays=FactArrays(schema.target.table, columns, hops, join_limit(sizes)),
         )
 
     def _read(self, attribute: Attribute) -> np.ndarray:
@@ -125,24 +126,24 @@ class Translation:
         return Cells(attribute.table, codes, tuple(map(constant_text, distinct.tolist())))
 
     def _labels(self) -> list[Term | None]:
-        if self.layout.target.column not in self.examples.columns:
+        if self.schema.target.column not in self.examples.columns:
             return [None] * self.examples.n_rows
-        return [None if text is None else constant(text) for text in self._read(self.layout.target)]
+        return [None if text is None else constant(text) for text in self._read(self.schema.target)]
 
     def _facts(self) -> Iterator[str]:
-        names = {table: row_constants(self.tables[table], key) for table, key in self.layout.keys.items()}
-        for attribute in self.layout.attributes:
+        names = {table: row_constants(self.tables[table], key) for table, key in self.schema.keys.items()}
+        for attribute in self.schema.attributes:
             codes, distinct = pd.factorize(self.values[attribute.predicate])
             spell: Any = number_text if attribute.kind in ORDERED else constant_text
             texts = np.array([spell(value) for value in distinct.tolist()], dtype=object)
             yield _clauses(attribute.predicate, names[attribute.table][codes >= 0], texts[codes[codes >= 0]])
-        for relation, rows in zip(self.layout.relations, self.parents, strict=True):
+        for relation, rows in zip(self.schema.relations, self.parents, strict=True):
             pair = names[relation.link.table][rows >= 0], names[relation.link.parent][rows[rows >= 0]]
             yield _clauses(relation.predicate, *(pair[::-1] if relation.parent_first else pair))
 
     def _frame(self) -> pd.DataFrame:
         columns = {}
-        for attribute in (attribute for attribute in self.layout.attributes if attribute.kind != TEXT):
+        for attribute in (attribute for attribute in self.schema.attributes if attribute.kind != TEXT):
             values = self.values[attribute.predicate]
             if attribute.kind == DATE:
                 values = days_since_1970(values)
@@ -153,14 +154,14 @@ class Translation:
             )
         return pd.DataFrame(columns, index=pd.RangeIndex(self.examples.n_rows))
 
-    def _origin(self) -> TableOrigin:
+    def _source(self) -> TableSource:
         table = self.examples
         referring: dict[str, np.ndarray] = {}
-        for relation, rows in zip(self.layout.relations, self.parents, strict=True):
+        for relation, rows in zip(self.schema.relations, self.parents, strict=True):
             if relation.link.parent == table.name:
                 counts = np.bincount(rows[rows >= 0], minlength=table.n_rows)
                 referring[relation.link.table] = referring.get(relation.link.table, 0) + counts
-        return TableOrigin(table, self.layout.target.column, referring)
+        return TableSource(table, self.schema.target.column, bool(self.schema.keys[table.name]), referring)
 
 
 def _clauses(predicate: str, firsts: np.ndarray, seconds: np.ndarray) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pyilp.dataset import EXAMPLE_PREDICATE, Dataset
-from pyilp.engine import session
 from pyilp.logic.goals import without_key
 from pyilp.logic.parsing import parse_canonical
 from pyilp.logic.terms import (
@@ -48,19 +47,7 @@ def step(start: Term, fact: Term, onward: Sequence[Term] = ()) -> Term:
 def nearby_facts(
     data: Dataset, steps: Sequence[Term], depth: int, most: int, starts: Sequence[Sequence[Term]]
 ) -> list[Nearby]:
-    def listed(terms: Sequence[Term]) -> str:
-        return format_term(Struct(LIST, tuple(terms)))
-
-    found = data.store.ask("nearby_facts", listed(steps), depth, most, f"[{','.join(map(listed, starts))}]")
-    return [
-        Nearby(list(map(arguments, arguments(things))), arguments(facts), complete == "true")
-        for things, facts, complete in map(arguments, arguments(found))
-    ]
-
-
-def key_terms(data: Dataset, positions: Sequence[int]) -> list[tuple[Term, ...]]:
-    keys = arguments(session.ask(f"=([{','.join(data.keys[list(positions)])}])"))
-    return [(key,) if data.target.n_keys == 1 else arguments(key) for key in keys]
+    return [Nearby(*found) for found in data.store.nearby_facts(steps, depth, most, starts)]
 
 
 def shortened(text: str) -> str:
@@ -83,7 +70,7 @@ def fact_sheets(
     steps = list(_steps(data, [p.indicator for p in stated]))
     pure = {p.indicator for p in stated if not p.n_rules} & {indicator(arguments(each)[1]) for each in steps}
     starts = [
-        [thing(Struct("key", (n,)), part) for n, part in enumerate(key)] for key in key_terms(data, positions)
+        [thing(Struct("key", (n,)), part) for n, part in enumerate(key)] for key in data.key_terms(positions)
     ]
     sheets = []
     for nearby, reason in zip(nearby_facts(data, steps, _DEPTH, most, starts), reasons, strict=True):
@@ -114,17 +101,16 @@ def _fact_text(fact: Term) -> str:
 
 def _steps(data: Dataset, predicates: list[Indicator]) -> Iterator[Term]:
     """A fact with a key belongs to that example alone. Any other is about its first argument."""
-    types, keys = _argument_types(data), key_terms(data, range(len(data.keys)))
+    types, keys = _argument_types(data), data.key_terms(range(len(data.keys)))
     key_sets = [set(parts) for parts in zip(*keys, strict=True)]
-    keyed = {(name, arity + 1) for (_, arity), name in data.target.keyed.items()}
     for predicate in predicates:
-        rows = arguments(data.store.ask("facts", format_indicator(predicate), _SAMPLED_FACTS))
+        rows = data.store.facts(predicate, _SAMPLED_FACTS)
         columns = [
             _Column(Var(f"A{n}"), types.get((predicate, n)), set(values), len(rows))
-            for n, values in enumerate(zip(*map(arguments, rows), strict=True))
+            for n, values in enumerate(zip(*rows, strict=True))
         ]
-        if data.target.style == "models":
-            holding = [(0, columns[0])] if predicate in keyed else []
+        if not data.target.written_keys:
+            holding = [(0, columns[0])] if data.target.is_keyed(predicate) else []
         else:
             holding = [
                 (n, column)

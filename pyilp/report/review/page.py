@@ -10,21 +10,22 @@ from markupsafe import Markup
 
 from pyilp import __version__
 from pyilp.auditing.audit import Audit
-from pyilp.auditing.naming import AUTO, estimates_noise
 from pyilp.export.drawing import drawn_nodes
 from pyilp.export.picture import CLASS_COLOURS, tree_svg
 from pyilp.export.tree_model import TreeModel
 from pyilp.files import csv_text
 from pyilp.learners.rules.classifier import RuleSetClassifier
+from pyilp.methods import AUTO, estimates_noise
 from pyilp.report.rendering import render
 from pyilp.report.review.facts import fact_sheets
 from pyilp.report.review.reasons import LeafPath, find_reasons, shown_tree
 from pyilp.report.review.tables import table_sheets
-from pyilp.target import key_variables
+from pyilp.schema import PrologSchema, TableSchema
 
 MOST_FACTS, FEWEST_FACTS, FACTS_PER_PAGE = 2_000, 20, 500_000
 """Each suspect gets its share of the page's facts, within these bounds."""
 
+_SHEETS = {PrologSchema: fact_sheets, TableSchema: table_sheets}
 _SHOWN_SUPPORTERS = 5
 _SHOWN_CONFUSIONS = 3
 
@@ -66,9 +67,7 @@ def _content(audit: Audit, tree: TreeModel) -> dict[str, Any]:
     rules = {rule: n for n, rule in enumerate(dict.fromkeys(reason.rule for reason in reasons))}
     most = min(MOST_FACTS, max(FEWEST_FACTS, FACTS_PER_PAGE // max(len(suspects), 1)))
     positions = data.labelled[suspects].tolist()
-    sheets = (table_sheets if "tables_version" in data.schema else fact_sheets)(
-        data, positions, reasons, most
-    )
+    sheets = _SHEETS[type(data.schema)](data, positions, reasons, most)
     decided = np.flatnonzero(audit.decided != "")
     return {
         "fingerprint": data.fingerprint,
@@ -110,11 +109,8 @@ def _rule(rule: LeafPath, tree: TreeModel, classes: dict[Any, int], ids: Any) ->
 
 def _key_letters(tree: TreeModel) -> list[str]:
     """What the tests call the example. Those on models and tables have no name for it."""
-    target = tree.vocabulary.target
-    if target.style == "models" or "tables_version" in tree.vocabulary.schema:
-        return []
     names = drawn_nodes(tree.tree, tree.vocabulary)[1][0].names
-    return [names[key] for key in key_variables(target.n_keys)]
+    return [names[key] for key in tree.vocabulary.target.written_keys if tree.vocabulary.schema.names_keys]
 
 
 def _colour(label: Any, tree: TreeModel) -> str:

@@ -15,8 +15,7 @@ from pyilp.language.query import independent_parts
 from pyilp.learners.tree.fitting import fit_tree
 from pyilp.learners.tree.tilde import TildeClassifier
 from pyilp.logic.goals import bound_variables
-from pyilp.logic.terms import LIST, Struct, Term, Var, arguments, conjunction, substitute, variables
-from pyilp.logic.writing import format_term
+from pyilp.logic.terms import Term, Var, conjunction, substitute, variables
 
 _OTHER_TREES = 8
 _FEWEST_SUPPORTERS = 2
@@ -129,7 +128,11 @@ def _bind(data: Dataset, rule: LeafPath, keys: list[str], reasons: list[Reason])
     values: list[dict[Var, Term]] = [{} for _ in keys]
     for part in independent_parts(query, data.target.n_keys):
         wanted = list(dict.fromkeys(variable for literal in part for variable in bound_variables(literal)))
-        for own, answers in zip(values, _answers(data, keys, wanted, part, 1), strict=True):
+        for own, answers in zip(
+            values,
+            data.store.first_answers(keys, data.target.key_pattern, wanted, conjunction(part), 1),
+            strict=True,
+        ):
             own.update(zip(wanted, answers[0], strict=True) if answers else ())
     for reason, own in zip(reasons, values, strict=True):
         reason.proof = [_filled(literal, own) for literal in query] if own else []
@@ -166,24 +169,11 @@ def _misses(data: Dataset, keys: list[str], test: WordedTest, literals: list[Ter
     return [
         [test.binding(measured, answer[0]) for answer in answers[:_SHOWN_VALUES]]
         + (["…"] if len(answers) > _SHOWN_VALUES else [])
-        for answers in _answers(data, keys, [measured], rest, _SHOWN_VALUES + 1)
+        for answers in data.store.first_answers(
+            keys, data.target.key_pattern, [measured], conjunction(rest), _SHOWN_VALUES + 1
+        )
     ]
 
 
 def _filled(literal: Term, values: dict[Var, Term]) -> Term:
     return substitute(literal, lambda variable: values.get(variable, variable))
-
-
-def _answers(
-    data: Dataset, keys: list[str], wanted: list[Var], goals: list[Term], most: int
-) -> list[list[tuple[Term, ...]]]:
-    found = data.store.ask(
-        "first_answers",
-        data.store.safety.inference_limit,
-        most,
-        f"[{','.join(keys)}]",
-        data.target.key_pattern,
-        format_term(Struct(LIST, tuple(wanted))),
-        format_term(conjunction(goals)),
-    )
-    return [list(map(arguments, arguments(answers))) for answers in arguments(found)]

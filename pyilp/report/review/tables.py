@@ -1,14 +1,14 @@
 """The facts about an example in tables: its own row, and the rows that are linked to it."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from pyilp.dataset import Dataset
 from pyilp.export.wording import date_text, value_text
 from pyilp.logic.terms import Indicator, Struct, Term, Var, arguments, indicator
-from pyilp.readers.tables.layout import DATE, LinkPredicate, TableSchema
-from pyilp.report.review.facts import Nearby, key_terms, nearby_facts, shortened, step, thing
+from pyilp.report.review.facts import Nearby, nearby_facts, shortened, step, thing
 from pyilp.report.review.reasons import Reason
+from pyilp.schema import DATE, LinkPredicate, TableSchema, distances
 from pyilp.target import key_variables
 
 _ROW, _OTHER = Var("Row"), Var("Other")
@@ -18,33 +18,33 @@ def table_sheets(
     data: Dataset, positions: Sequence[int], reasons: Sequence[Reason], most: int
 ) -> list[dict[str, Any]]:
     """For each example, a grid per table. `marked` lists the cells that its rule reads, as row and column."""
-    layout = TableSchema.from_json(data.schema)
-    distance = _distances(layout)
-    homes = {(each.predicate, 2): each.table for each in layout.attributes}
-    keys = [key for (key,) in key_terms(data, positions)]
+    schema = cast(TableSchema, data.schema)
+    distance = distances(schema.target.table, [relation.link for relation in schema.relations])
+    homes = {(each.predicate, 2): each.table for each in schema.attributes}
+    keys = [key for (key,) in data.key_terms(positions)]
     used = [list(_read_cells(reason, key, homes)) for reason, key in zip(reasons, keys, strict=True)]
     # The rows of the proof come first, so that a long list is cut after them.
     starts = [
         [thing(homes[predicate], row) for predicate, row in cells if distance[homes[predicate]]]
         for cells in used
     ]
-    own_steps = list(_own_steps(layout))
+    own_steps = list(_own_steps(schema))
     own = nearby_facts(data, own_steps, 1, len(own_steps), [[thing("own", key)] for key in keys])
     linked = nearby_facts(
         data,
-        list(_linked_steps(layout, distance)),
+        list(_linked_steps(schema, distance)),
         len(distance),
         most,
-        [[*start, thing(layout.target.table, key)] for start, key in zip(starts, keys, strict=True)],
+        [[*start, thing(schema.target.table, key)] for start, key in zip(starts, keys, strict=True)],
     )
-    grids = {table: _Grid(layout, table, distance) for table in distance}
+    grids = {table: _Grid(schema, table, distance) for table in distance}
     sheets = []
     for key, first, rest, cells in zip(keys, own, linked, used, strict=True):
         marked = {(name, row) for (name, _), row in cells}
-        rows: dict[Term, list[Term]] = {layout.target.table: [key]}
-        for table, row in (each for each in rest.things if each[0] != layout.target.table):
+        rows: dict[Term, list[Term]] = {schema.target.table: [key]}
+        for table, row in (each for each in rest.things if each[0] != schema.target.table):
             rows.setdefault(table, []).append(row)
-        values = _cells(layout, first, rest)
+        values = _cells(schema, first, rest)
         filled = [grid.filled(rows[table], values, marked) for table, grid in grids.items() if table in rows]
         sheets.append({"grids": filled, "complete": rest.complete})
     return sheets
@@ -60,34 +60,22 @@ def _read_cells(
             yield indicator(literal), row
 
 
-def _distances(layout: TableSchema) -> dict[str, int]:
-    """How many links lie between each table and that of the examples, nearest first."""
-    distance, reached = {layout.target.table: 0}, [layout.target.table]
-    for table in reached:
-        for link in (relation.link for relation in layout.relations):
-            for other in (link.table, link.parent) if table in (link.table, link.parent) else ():
-                if other not in distance:
-                    distance[other] = distance[table] + 1
-                    reached.append(other)
-    return distance
-
-
 def _link_fact(relation: LinkPredicate, child: Term, parent: Term) -> Term:
     return Struct(relation.predicate, (parent, child) if relation.parent_first else (child, parent))
 
 
-def _own_steps(layout: TableSchema) -> Iterator[Term]:
-    for attribute in (each for each in layout.attributes if each.table == layout.target.table):
+def _own_steps(schema: TableSchema) -> Iterator[Term]:
+    for attribute in (each for each in schema.attributes if each.table == schema.target.table):
         yield step(thing("own", _ROW), Struct(attribute.predicate, (_ROW, _OTHER)))
-    for relation in (each for each in layout.relations if each.link.table == layout.target.table):
+    for relation in (each for each in schema.relations if each.link.table == schema.target.table):
         yield step(thing("own", _ROW), _link_fact(relation, _ROW, _OTHER))
 
 
-def _linked_steps(layout: TableSchema, distance: dict[str, int]) -> Iterator[Term]:
+def _linked_steps(schema: TableSchema, distance: dict[str, int]) -> Iterator[Term]:
     """Links are followed away from the examples only, since the way back leads to other examples' rows."""
-    for attribute in (each for each in layout.attributes if each.table != layout.target.table):
+    for attribute in (each for each in schema.attributes if each.table != schema.target.table):
         yield step(thing(attribute.table, _ROW), Struct(attribute.predicate, (_ROW, _OTHER)))
-    for relation in layout.relations:
+    for relation in schema.relations:
         child, parent = relation.link.table, relation.link.parent
         onward = [thing(parent, _OTHER)] if distance[parent] > distance[child] else []
         yield step(thing(child, _ROW), _link_fact(relation, _ROW, _OTHER), onward)
@@ -95,9 +83,9 @@ def _linked_steps(layout: TableSchema, distance: dict[str, int]) -> Iterator[Ter
             yield step(thing(parent, _ROW), _link_fact(relation, _OTHER, _ROW), [thing(child, _OTHER)])
 
 
-def _cells(layout: TableSchema, *found: Nearby) -> dict[tuple[str, Term], Term]:
+def _cells(schema: TableSchema, *found: Nearby) -> dict[tuple[str, Term], Term]:
     """By predicate and row."""
-    turned = {relation.predicate for relation in layout.relations if relation.parent_first}
+    turned = {relation.predicate for relation in schema.relations if relation.parent_first}
     cells = {}
     for fact in (fact for nearby in found for fact in nearby.facts):
         name, pair = indicator(fact)[0], arguments(fact)
@@ -107,14 +95,14 @@ def _cells(layout: TableSchema, *found: Nearby) -> dict[tuple[str, Term], Term]:
 
 
 class _Grid:
-    def __init__(self, layout: TableSchema, table: str, distance: dict[str, int]):
-        links = [each for each in layout.relations if each.link.table == table]
-        if sum(each.link.parent == layout.target.table for each in links) == 1 and distance[table]:
+    def __init__(self, schema: TableSchema, table: str, distance: dict[str, int]):
+        links = [each for each in schema.relations if each.link.table == table]
+        if sum(each.link.parent == schema.target.table for each in links) == 1 and distance[table]:
             # This column would name the example in every row.
-            links = [each for each in links if each.link.parent != layout.target.table]
-        attributes = [each for each in layout.attributes if each.table == table]
+            links = [each for each in links if each.link.parent != schema.target.table]
+        attributes = [each for each in schema.attributes if each.table == table]
         self._table = table
-        self._columns = [layout.keys[table] or "row"]
+        self._columns = [schema.keys[table] or "row"]
         self._columns += ["+".join(each.link.columns) for each in links] + [
             each.column for each in attributes
         ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 from scipy.special import stdtrit
 
-from pyilp.auditing.naming import NO_FILTER
+from pyilp.methods import NO_FILTER
 
 _TIE = 1e-9
 

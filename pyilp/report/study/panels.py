@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyilp.auditing.naming import NO_FILTER
 from pyilp.evaluation.papers import PREFIX
+from pyilp.methods import NO_FILTER
 from pyilp.report.study.plots import Curve, Plotter, value_range
 
 Style = tuple[str, str]

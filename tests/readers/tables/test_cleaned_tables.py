@@ -7,10 +7,13 @@ import pandas as pd
 import pytest
 
 import pyilp
-from pyilp.readers.tables.cleaning import write_cleaned
 
 HEAD = "\ufeffTitle\r\n\r\nnote; class;kg\r\n"
 MESSY = HEAD + '"a;\r\n""b""";"ja";1,50\r\né; nein;2\r\n;;\r\n"x\ny";ja;3\r\né;ja;04,0'
+
+
+def write_cleaned(data, changes, output):
+    return data.source.write_cleaned(data, changes, output, pyilp.load)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-be", "utf-16-le"])
@@ -36,6 +39,7 @@ def test_a_folder_keeps_its_other_tables(examples_dir, tmp_path):
     assert write_cleaned(data, {0: None}, copy) == [
         "customers: changed 0 label(s) and removed 1 row(s).",
         f"orders: unchanged, so {orphans} link(s) from it now lead to removed rows of customers.",
+        f"Wrote {copy}.",
     ]
     header, _, *rest = (shop / "customers.csv").read_text().splitlines()
     assert (copy / "customers.csv").read_text().splitlines() == [header, *rest]

@@ -200,4 +200,4 @@ def test_the_tables_of_a_full_text_index_are_passed_over(tmp_path):
             "CREATE TABLE notes(size, kind); INSERT INTO notes VALUES (1, 'a'), (2, 'b');"
             "CREATE VIRTUAL TABLE search USING fts5(body);"
         )
-    assert list(read_tables(tmp_path / "notes.db").schema["keys"]) == ["notes"]
+    assert list(read_tables(tmp_path / "notes.db").schema.keys) == ["notes"]

@@ -116,7 +116,7 @@ def test_the_rule_is_found_and_runs_on_new_rows_in_plain_prolog(shape, swipl, wr
     new = pyilp.from_tables(shape(np.random.default_rng(1))[0], like=data)
     assert tree.predict(new.examples).tolist() == new.labels.tolist()
     files = write("model.pl", tree.to_prolog()), write("facts.pl", new.to_prolog())
-    assert swipl("forall(predicted(_,C), writeln(C))", *files).split() == new.labels.tolist()
+    assert swipl("forall(predicted(_,C), writeln(C))", *files).split() == list(map(str, new.labels))
 
 
 def test_examples_go_by_the_key_that_they_extend():

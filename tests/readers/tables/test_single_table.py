@@ -10,6 +10,7 @@ import pytest
 from pyilp.errors import InputError, PyilpWarning
 from pyilp.readers.tables.frames import read_frames
 from pyilp.readers.tables.reading import read_tables
+from pyilp.schema import schema_from_json
 
 pytestmark = pytest.mark.filterwarnings("error::pyilp.errors.PyilpWarning")
 
@@ -231,7 +232,7 @@ def test_names_and_cells_stay_data_in_prolog(read, write, swipl):
 
 def test_new_data_is_read_as_the_first_was(read):
     first = read("when;kg;zip;city;y\n15/01/2024;0,5;01234;Paris;no\n16/01/2024;1,5;75001;Paris;yes\n")
-    schema = json.loads(json.dumps(first.schema))
+    schema = schema_from_json(json.loads(json.dumps(first.schema.to_json())))
     assert schema == first.schema
     new = read("City;note;zip;kg;when\nPARIS;x;;1,234;02/03/2024\n", schema=schema)
     assert new.program.splitlines() == [

@@ -2,52 +2,58 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from pyilp.dataset import Dataset
+from pyilp.dataset import Changes, Dataset, Source
 from pyilp.errors import InputError
 from pyilp.files import StrPath, atomic_output, check_outputs
 from pyilp.readers.copies import check_file, check_new_folder, copy_folder
-from pyilp.readers.formats import find_layout, role_of
-from pyilp.readers.loading import load
+from pyilp.readers.formats import role_of
+from pyilp.readers.prolog.files import TaskFiles
 from pyilp.readers.prolog.label_edits import edit_labels
 from pyilp.readers.prolog.source_file import SourceFile
 
 
-def write_cleaned(
-    path: Path, data: Dataset, changes: Mapping[int, Any], output: StrPath, reading: dict[str, Any]
-) -> list[str]:
-    """Write the copy of `data`, which is `load(path, **reading)`, and say what was done."""
-    layout = find_layout(path)
-    roles = {_absolute(file): role for file, role in layout.sources}
-    sources = [
-        SourceFile(file, data.encoding) for file in dict.fromkeys([*map(_absolute, data.files), *roles])
-    ]
-    asp = layout.popper_bias and _absolute(layout.popper_bias)
-    extras = {file: role_of(file) for file in map(_absolute, reading["extra_files"]) if file not in roles}
-    editable = {s: (roles | extras).get(s.path, "mixed") for s in sources if s.path != asp}
-    remarks = edit_labels(data, changes, editable)
+@dataclass(frozen=True)
+class PrologSource(Source):
+    given: Path
+    """What the user named."""
+    files: TaskFiles
+    extras: Sequence[Path] = ()
+    encoding: str = "utf-8"
 
-    copied = [s for s in sources if s.changed or s.path not in extras]
-    copy = _Copy(_absolute(layout.path), copied, _labels_after(data, changes), reading)
-    check_outputs([output], [path, *data.files])
-    target = Path(output)
-    named = [source for source in copied if source.path in roles and source.path.stem == copy.main.stem]
-    if not path.is_dir() and (
-        len(copied) == len(named) == 1 or (target.suffix and target.suffix in [s.path.suffix for s in named])
-    ):
-        written = copy.write_files(target, named, data.files)
-    else:
-        written = copy.write_folder(target, path)
-    edited = [source.path.name for source in copied if source.changed]
-    if data.target.style != "models" and None in changes.values():
-        remarks.append(
-            "A dropped example loses its label. Its facts stay, since other examples may use them."
-        )
-    return [*remarks, *([f"Edited: {', '.join(edited)}."] if len(copied) > 1 and edited else []), written]
+    def write_cleaned(
+        self, data: Dataset, changes: Changes, output: StrPath, reload: Callable[..., Dataset]
+    ) -> list[str]:
+        roles = {_absolute(file): role for file, role in self.files.sources}
+        sources = [
+            SourceFile(file, self.encoding) for file in dict.fromkeys([*map(_absolute, data.files), *roles])
+        ]
+        asp = self.files.bias and _absolute(self.files.bias)
+        extras = {file: role_of(file) for file in map(_absolute, self.extras) if file not in roles}
+        editable = {s: (roles | extras).get(s.path, "mixed") for s in sources if s.path != asp}
+        remarks = edit_labels(data, changes, editable)
+
+        copied = [s for s in sources if s.changed or s.path not in extras]
+        copy = _Copy(_absolute(self.files.path), copied, _labels_after(data, changes), self.extras, reload)
+        check_outputs([output], [self.given, *data.files])
+        target = Path(output)
+        named = [source for source in copied if source.path in roles and source.path.stem == copy.main.stem]
+        if not self.given.is_dir() and (
+            len(copied) == len(named) == 1
+            or (target.suffix and target.suffix in [s.path.suffix for s in named])
+        ):
+            written = copy.write_files(target, named, data.files)
+        else:
+            written = copy.write_folder(target, self.given)
+        edited = [source.path.name for source in copied if source.changed]
+        if data.target.style != "models" and None in changes.values():
+            remarks.append(
+                "A dropped example loses its label. Its facts stay, since other examples may use them."
+            )
+        return [*remarks, *([f"Edited: {', '.join(edited)}."] if len(copied) > 1 and edited else []), written]
 
 
 def _absolute(path: StrPath) -> Path:
@@ -55,7 +61,7 @@ def _absolute(path: StrPath) -> Path:
     return Path(os.path.normpath(Path(path).absolute()))
 
 
-def _labels_after(data: Dataset, changes: Mapping[int, Any]) -> set[tuple[str, str]]:
+def _labels_after(data: Dataset, changes: Changes) -> set[tuple[str, str]]:
     """Each example's key and label, as Prolog text."""
     positions = data.labelled.tolist()
     labels = {**dict(zip(positions, data.labels.tolist(), strict=True)), **changes}
@@ -68,7 +74,8 @@ class _Copy:
     """The input that stands for the task."""
     sources: list[SourceFile]
     expected: set[tuple[str, str]]
-    reading: dict[str, Any]
+    extras: Sequence[Path]
+    reload: Callable[..., Dataset]
 
     def write_folder(self, output: Path, given: Path) -> str:
         check_new_folder(output, given)
@@ -126,10 +133,10 @@ class _Copy:
         for source in self.sources:
             places[source.path].parent.mkdir(parents=True, exist_ok=True)
             places[source.path].write_bytes(source.content())
-        extras = [places.get(_absolute(file), file) for file in self.reading["extra_files"]]
+        extras = [places.get(_absolute(file), file) for file in self.extras]
         with warnings.catch_warnings(action="ignore"):
             try:
-                copy = load(places[self.main], **{**self.reading, "extra_files": extras})
+                copy = self.reload(places[self.main], extra_files=extras)
             except InputError as error:
                 raise InputError(
                     f"the copy would not load, so none was written: {error}", self.main

@@ -1,0 +1,29 @@
+"""The files that make up a task."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+Roles = Mapping[str, str]
+"""By a file's suffix, what its facts are: `mixed`, `data`, `settings`, `pos` or `neg`. See prolog/loader.pl."""
+
+
+@dataclass(frozen=True)
+class TaskFiles:
+    name: str
+    path: Path
+    """The one that stands for the task in messages."""
+    sources: tuple[tuple[Path, str], ...] = ()
+    """The Prolog files in the order to load them, each with its role. Tables have none."""
+    bias: Path | None = None
+    """A file of declarations that is not Prolog."""
+
+
+def files_in(folder: Path, *suffixes: str) -> list[Path]:
+    return sorted(f for f in folder.iterdir() if f.suffix.lower() in suffixes and not f.name.startswith("."))
+
+
+def siblings(path: Path, roles: Roles) -> tuple[tuple[Path, str], ...]:
+    found = {file.suffix.lower(): file for file in files_in(path.parent, *roles) if file.stem == path.stem}
+    found[path.suffix.lower()] = path
+    return tuple((found[suffix], role) for suffix, role in roles.items() if suffix in found)

@@ -1,0 +1,166 @@
+"""What was decided about a data set as it was read. A model keeps it, so that new data is read alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import ClassVar
+
+from pyilp.errors import InputError
+from pyilp.logic.terms import Indicator
+
+TABLES_VERSION = 1
+MAX_ARITY = 100_000
+
+NUMBER, DATE, TIME, CATEGORY, TEXT = "number", "date", "time", "category", "text"
+ORDERED = (NUMBER, DATE, TIME)
+DAY_FIRST, MONTH_FIRST = "day first", "month first"
+
+KeyPlace = tuple[str, int, int]
+"""A predicate's name and arity, and the position at which it holds an example's key."""
+
+
+class Schema(ABC):
+    whole: ClassVar[str]
+    parts: ClassVar[str]
+    """What messages call all that describes the examples, and the things that a user adds to it."""
+    names_keys: ClassVar[bool]
+    """A test, as it is worded for a reader, calls the example by a variable."""
+
+    @abstractmethod
+    def to_json(self) -> dict[str, object]: ...
+
+    @abstractmethod
+    def is_sound(self) -> bool:
+        """Whether its fields agree, which those of an edited model file need not."""
+
+    def column_of(self, predicate: Indicator) -> tuple[str, str] | None:
+        """What a predicate stands for, if anything: `column` or `table`, and its name as --ignore takes it."""
+        return None
+
+
+@dataclass
+class PrologSchema(Schema):
+    whole, parts, names_keys = "language", "facts and modes", True
+
+    keys: int = 1
+    key_places: list[KeyPlace] = field(default_factory=list)
+    predict: tuple[str, list[str | int]] | None = None
+    """The label predicate's name, and its arguments' signs."""
+    classes: list[str] | None = None
+    class_position: int | None = None
+    """The argument of positive examples that holds their class."""
+
+    def to_json(self) -> dict[str, object]:
+        return {"format": "prolog"} | {
+            name: value for name, value in asdict(self).items() if value is not None
+        }
+
+    def is_sound(self) -> bool:
+        places = all(0 <= position < arity <= MAX_ARITY for _, arity, position in self.key_places)
+        return places and 0 <= (self.class_position or 0) <= self.keys <= MAX_ARITY
+
+
+@dataclass(frozen=True)
+class Link:
+    """Columns of one table whose values name a row of another."""
+
+    table: str
+    columns: tuple[str, ...]
+    parent: str
+    parent_columns: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.table}.{'+'.join(self.columns)} -> {self.parent}.{'+'.join(self.parent_columns)}"
+
+
+@dataclass
+class Attribute:
+    """A column that becomes facts. One of kind `text` is there to be shown, and is not tested."""
+
+    table: str
+    column: str
+    kind: str
+    notation: str | None = None
+    """A number's decimal mark, or the order of a date's day and month, where the data showed it."""
+    categories: list[str] = field(default_factory=list)
+    predicate: str = ""
+    unit: str = ""
+    """The currency or unit that was dropped from a number's cells."""
+
+
+@dataclass
+class LinkPredicate:
+    """A link that becomes facts."""
+
+    link: Link
+    predicate: str
+    parent_first: bool
+
+
+@dataclass
+class TableSchema(Schema):
+    whole, parts, names_keys = "data", "columns", False
+
+    target: Attribute
+    keys: dict[str, str | None]
+    """For each table, the column that names its rows; None where they go by number."""
+    attributes: list[Attribute]
+    relations: list[LinkPredicate]
+    missing: list[str]
+    date_format: str | None
+
+    def to_json(self) -> dict[str, object]:
+        return {"tables_version": TABLES_VERSION, **asdict(self)}
+
+    def is_sound(self) -> bool:
+        links, columns = [each.link for each in self.relations], [self.target, *self.attributes]
+        tables = {each.table for each in columns} | {name for k in links for name in (k.table, k.parent)}
+        notations = {NUMBER: (".", ","), DATE: (DAY_FIRST, MONTH_FIRST)}
+        return (
+            self.target.kind == CATEGORY
+            and tables <= set(self.keys)
+            and all(
+                len(k.columns) == len(k.parent_columns) > 0 and all(k.columns + k.parent_columns)
+                for k in links
+            )
+            and all(each.predicate and each.kind in (*ORDERED, CATEGORY, TEXT) for each in columns)
+            and all(each.notation in (None, *notations.get(each.kind, ())) for each in columns)
+        )
+
+    def column_of(self, predicate: Indicator) -> tuple[str, str] | None:
+        for each in self.attributes:
+            if (each.predicate, 2) == predicate:
+                return "column", f"{each.table}.{each.column}" if self.relations else each.column
+        for relation in self.relations:
+            if (relation.predicate, 2) == predicate:
+                table, column = relation.link.table, relation.link.columns[0]
+                return ("table", table) if relation.parent_first else ("column", f"{table}.{column}")
+        return None
+
+
+def schema_from_json(stored: Mapping[str, object]) -> Schema:
+    """Undo `to_json`. A damaged schema is a ValueError."""
+    import msgspec
+
+    version = stored.get("tables_version")
+    if isinstance(version, int) and version > TABLES_VERSION:
+        raise InputError("the model describes its tables in a newer format. Upgrade pyilp.")
+    if version != TABLES_VERSION and stored.get("format") != "prolog":
+        raise ValueError("unknown schema")
+    schema: Schema = msgspec.convert(stored, TableSchema if version else PrologSchema)
+    if not schema.is_sound():
+        raise ValueError("the schema's fields disagree")
+    return schema
+
+
+def distances(target: str, links: list[Link]) -> dict[str, int]:
+    """How many links away from the target's table each table is, nearest first."""
+    found = {target: 0}
+    queue = [target]
+    for table in queue:
+        for link in links:
+            for here, there in ((link.table, link.parent), (link.parent, link.table)):
+                if here == table and there not in found:
+                    found[there] = found[table] + 1
+                    queue.append(there)
+    return found

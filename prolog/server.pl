@@ -15,7 +15,7 @@
 :- autoload(export, [export_program/3]).
 :- autoload(models, [key_models/4]).
 :- autoload(places, [clause_places/4]).
-:- autoload(relations, [list_relation/7]).
+:- autoload(relations, [list_relation/8]).
 
 /** <module> The one door between Python and Prolog
 

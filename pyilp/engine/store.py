@@ -243,11 +243,11 @@ class Store:
         return reply, hits
 
     def list_relation(
-        self, inputs: Iterable[str], pattern: str, outputs: Iterable[Term], goal: Term, limit: int
+        self, inputs: Iterable[str], pattern: str, outputs: Iterable[Term], goal: Term, limit: int, most: int
     ) -> list[str]:
         """For each answer in turn: the number of its input, from 1, and the text of each output."""
         texts = f"inputs({','.join(inputs)})", pattern, _list_of(outputs), f"({format_term(goal)})"
-        return self._ask_bulk("list_relation", limit, *texts)[1].split("\n")[:-1]
+        return self._ask_bulk("list_relation", limit, most, *texts)[1].split("\n")[:-1]
 
     def nearby_facts(
         self, steps: Iterable[Term], depth: int, most: int, starts: Iterable[Iterable[Term]]

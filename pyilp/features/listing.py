@@ -82,7 +82,7 @@ class Listing:
         # Prolog spells the keys, so that they equal its spelling of an answer.
         everyone, keys = np.arange(len(data.keys)), key_variables(data.target.n_keys)
         self.entities[EXAMPLE].number(everyone, data.keys)
-        _, names = _ask(data, data.keys.tolist(), data.target.key_pattern, keys, "true")
+        _, names = _ask(data, data.keys.tolist(), data.target.key_pattern, keys, "true", len(everyone))
         self.keys = [self.entities[t].number(everyone, n) for t, n in zip(key_types, names, strict=True)]
         for turn in range(ROUNDS):
             met = {kind: len(entities) for kind, entities in self.entities.items()}
@@ -100,9 +100,9 @@ class Listing:
             names = [f"owned({key},{name})" for key, name in zip(data.keys[owners], names, strict=True)]
         for relation in relations:
             try:
-                asked, columns = _ask(data, names, pattern, relation.outputs, conjunction(relation.goal))
-                if len(asked) > self._room:
-                    raise Refusal("it has too many answers")
+                asked, columns = _ask(
+                    data, names, pattern, relation.outputs, conjunction(relation.goal), self._room
+                )
             except Refusal as refusal:
                 self.failed[relation] = refusal.cause
                 del self.answers[relation]
@@ -131,16 +131,16 @@ def _owned_types(relations: Sequence[Relation], types: Collection[str], n_keys: 
 
 
 def _ask(
-    data: Dataset, inputs: list[str], pattern: str, outputs: Sequence[Term], goal: Term
+    data: Dataset, inputs: list[str], pattern: str, outputs: Sequence[Term], goal: Term, room: int
 ) -> tuple[Indices, list[Texts]]:
     """For each answer the position of its input, and the texts of each output."""
     positions, lines = [np.zeros(0, dtype=np.intp)], [np.zeros((0, len(outputs)), dtype=object)]
     for start in range(0, len(inputs), _INPUTS_PER_REQUEST):
         some = inputs[start : start + _INPUTS_PER_REQUEST]
         limit = data.store.safety.inference_limit + _INFERENCES_PER_INPUT * len(some)
-        rows = np.array(data.store.list_relation(some, pattern, outputs, goal, limit), dtype=object).reshape(
-            -1, len(outputs) + 1
-        )
+        found = data.store.list_relation(some, pattern, outputs, goal, limit, room)
+        rows = np.array(found, dtype=object).reshape(-1, len(outputs) + 1)
+        room -= len(rows)
         positions.append(rows[:, 0].astype(np.intp) + (start - 1))
         lines.append(rows[:, 1:])
     return np.concatenate(positions), list(np.concatenate(lines).T)

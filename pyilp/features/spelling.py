@@ -7,6 +7,7 @@ from pyilp.features.aggregates import COUNT, ONLY, SHARE, Feature, Selection
 from pyilp.features.paths import MetaPath, may_meet_example
 from pyilp.features.relations import INPUT
 from pyilp.features.steps import HOLDS, NUMBER, Graph
+from pyilp.logic.parsing import unquote
 from pyilp.logic.terms import Term, Var, arguments, substitute
 from pyilp.logic.writing import format_term, letter_name
 from pyilp.target import key_variables
@@ -48,7 +49,7 @@ def path_name(path: MetaPath) -> str:
 def _test(path: MetaPath, symbol: str, constant: str) -> str:
     if path[-1].result == HOLDS:
         return path_name(path)
-    return f"{path_name(path) or 'key'} {symbol} {constant[1:-1] if constant[0] == chr(39) else constant}"
+    return f"{path_name(path) or 'key'} {symbol} {unquote(constant) if constant[0] == chr(39) else constant}"
 
 
 def goal_of(feature: Feature, graph: Graph) -> str:

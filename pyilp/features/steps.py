@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pyilp.dataset import Dataset, per_dataset
+from pyilp.errors import located, warn
 from pyilp.features.listing import Indices, Listing, Texts
 from pyilp.features.relations import EXAMPLE, INPUT, Relation, key_types_of, relations_of
 from pyilp.logic.terms import Struct, Term, Var, conjunction
-from pyilp.logic.writing import number_text
+from pyilp.logic.writing import format_indicator, number_text
 from pyilp.target import key_variables
 
 Matrix = Any
@@ -202,8 +203,14 @@ def graph_of(
     if relations is None:
         if None not in known:
             known[None] = graph_of(data, relations_of(data), key_types_of(data))
+            for relation, cause in known[None].failed.items():
+                warn(located(f"{called(relation, data)} gives no features: {cause}.", data.place))
         return known[None]
     asked = tuple(relations), tuple(key_types)
     if asked not in known:
         known[asked] = Graph(data, *asked)
     return known[asked]
+
+
+def called(relation: Relation, data: Dataset) -> str:
+    return format_indicator(data.target.as_written(relation.predicate))

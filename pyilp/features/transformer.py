@@ -12,15 +12,14 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pyilp.dataset import Dataset, Examples
-from pyilp.errors import InputError, located, warn
+from pyilp.errors import InputError
 from pyilp.features.aggregates import COUNT, Feature, Floats, Tally
 from pyilp.features.bags import choose_bags
 from pyilp.features.choosing import choose_aggregates
 from pyilp.features.paths import Walk
 from pyilp.features.relations import Relation
 from pyilp.features.spelling import goal_of, name_of
-from pyilp.features.steps import Graph, graph_of
-from pyilp.logic.writing import format_indicator
+from pyilp.features.steps import Graph, called, graph_of
 from pyilp.readers.loading import as_examples
 from pyilp.schema import Schema
 
@@ -70,8 +69,6 @@ class RelationalFeatures(TransformerMixin, BaseEstimator):
         if not len(X):
             raise InputError("there are no examples to choose features for.", X.dataset.place)
         graph = graph_of(X.dataset)
-        for relation, cause in graph.failed.items():
-            warn(located(f"{_called(relation, X.dataset)} gives no features: {cause}.", X.dataset.place))
         walk = Walk(graph, X.indices)
         paths = walk.paths(self.budget)
         features = choose_aggregates(walk, paths, self.budget).features
@@ -120,7 +117,7 @@ class RelationalFeatures(TransformerMixin, BaseEstimator):
         for relation in self._used_relations() if graph.failed else ():
             if relation in graph.failed:
                 raise InputError(
-                    f"the features call {_called(relation, data)}, which broke: {graph.failed[relation]}.",
+                    f"the features call {called(relation, data)}, which broke: {graph.failed[relation]}.",
                     data.place,
                 )
         return graph
@@ -128,7 +125,3 @@ class RelationalFeatures(TransformerMixin, BaseEstimator):
     def _used_relations(self) -> Iterator[Relation]:
         for selection in dict.fromkeys(feature.selection for feature in self._features):
             yield from (step.relation for step in selection.steps if step.relation)
-
-
-def _called(relation: Relation, data: Dataset) -> str:
-    return format_indicator(data.target.as_written(relation.predicate))

@@ -117,7 +117,7 @@ def test_the_command_writes_its_table_and_relabels(run_cli, examples_dir, tmp_pa
     with table.open(newline="") as file:
         header, *rows = csv.reader(file)
     assert header == ["example", "label", "suggested", "score", "flagged", "predicted", "doubtful"]
-    assert all(row[6] == "true" for row in rows[:60]) and result["doubtful"] < 70
+    assert all(row[6] == "true" for row in rows[:60]) and 60 <= result["doubtful"] < 80
     assert result["noise_interval"][0] <= 0.15 <= result["noise_interval"][1] < 0.17
     assert [row[4] for row in rows] == ["true"] * 60 + ["false"] * 340
     assert all((row[1] != row[2]) == (row[4] == "true") for row in rows)

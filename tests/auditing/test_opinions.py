@@ -13,7 +13,7 @@ from pyilp.auditing.auto import rules_opinion
 from pyilp.auditing.opinions import opinions_of
 from pyilp.auditing.stumps import left_out_stumps
 from pyilp.auditing.views import Views
-from pyilp.evaluation import study
+from pyilp.evaluation import evaluate, study
 from pyilp.methods import resolve_filter
 
 
@@ -102,3 +102,12 @@ def test_memory_grows_with_the_examples_even_where_all_are_linked_to_all(monkeyp
         return size
 
     assert peak(6_000) < 5 * peak(1_500)
+
+
+def test_evaluate_scores_the_same_predictions_whatever_the_test_labels_are():
+    def predicted(labels):
+        found = evaluate(papers(COINS), "forest", filter="auto", test=papers(labels))
+        return found.confusion.sum().tolist()
+
+    assert predicted(COINS) == predicted(1 - COINS)
+    assert evaluate(papers(COINS), filter="auto", folds=3, n_jobs=1).accuracy < 0.62

@@ -44,6 +44,11 @@ def test_a_test_that_gains_nothing_alone_is_paid_for_by_the_next(coin_flips):
     assert fitted(data).n_nodes_ == 3
 
 
+def test_two_columns_that_matter_only_together_are_found_among_others(coin_flips):
+    data = pyilp.from_tables(coin_flips.iloc[:, :6].assign(same=coin_flips.c0 == coin_flips.c1))
+    assert fitted(data).score(data.examples, data.labels) > 0.9
+
+
 @pytest.mark.parametrize("chosen", [{"prune": True}, {"minimal_cases": 2}])
 def test_any_parameter_brings_back_aces_defaults(coin_flips, chosen):
     data = pyilp.from_tables(coin_flips)

@@ -8,8 +8,8 @@ import numpy as np
 from pyilp.coverage.candidates import CandidateSet, Split, distinct_splits, varying_columns
 from pyilp.language.query import Query
 from pyilp.language.settings import Settings
-from pyilp.learners.tree.builder import Grower
-from pyilp.learners.tree.splitter import Choice, Sample
+from pyilp.learners.tree.builder import TreeBuilder
+from pyilp.learners.tree.splitter import Choice, Splitter
 from pyilp.learners.tree.thresholds import best_threshold
 from pyilp.models.tree import Counts
 
@@ -20,7 +20,7 @@ _FEWEST_TRIED = 3
 _WORK_PER_CANDIDATE = 20
 
 
-class RandomGrower(Grower):
+class RandomTreeBuilder(TreeBuilder):
     """`work` counts tests times examples, whether Prolog or the cache answers."""
 
     def __init__(self, minimal_cases: float, share: float, threads: int, rng: np.random.Generator):
@@ -30,7 +30,7 @@ class RandomGrower(Grower):
 
     def choose(
         self,
-        sample: Sample,
+        splitter: Splitter,
         query: Query,
         examples: int,
         counts: Counts,
@@ -55,14 +55,14 @@ class RandomGrower(Grower):
         size = max(_FEWEST_TRIED, math.ceil(self._share * n_candidates))
         for tried in (order[:size], order[size:]):
             drawn = [plain[number] for number in tried if number < len(plain)]
-            rivals = [sample.choose(drawn, examples, counts, least, False)[:2]]
+            rivals = [splitter.choose(drawn, examples, counts, least, False)[:2]]
             measured = [columns[number - len(plain)] for number in tried if number >= len(plain)]
             for each in candidate_sets:
                 if rows := [row for source, row in measured if source is each]:
                     part = replace(
                         each, columns=[each.columns[row] for row in rows], values=each.values[rows]
                     )
-                    rivals.append(best_threshold(part, sample, examples, least, False))
+                    rivals.append(best_threshold(part, splitter, examples, least, False))
             score, best = max(rivals, key=lambda rival: rival[0])
             if best is not None:
                 return score, best, live

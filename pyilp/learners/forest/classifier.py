@@ -14,10 +14,10 @@ from pyilp.dataset import Examples
 from pyilp.errors import InputError
 from pyilp.export.drawing import tree_text
 from pyilp.export.forest_program import forest_program, node_votes
-from pyilp.learners.forest.builder import RandomGrower
+from pyilp.learners.forest.builder import RandomTreeBuilder
 from pyilp.learners.inputs import count_cores, scaled_weights, training_data
 from pyilp.learners.parameters import check_positive, generator_for
-from pyilp.learners.tree.splitter import make_sample
+from pyilp.learners.tree.splitter import make_splitter
 from pyilp.models.compatibility import check_compatible
 from pyilp.models.tree import Floats, Tree
 from pyilp.models.vocabulary import vocabulary_of
@@ -77,21 +77,21 @@ class ForestClassifier(ClassifierMixin, BaseEstimator):
         X, self.classes_, codes = training_data(X, y)
         coverage, positions = _coverage_around(X)
         weights, rng = scaled_weights(sample_weight, len(X)), generator_for(self.random_state)
-        sample = make_sample(coverage.width, positions, codes, len(self.classes_), weights)
-        members, totals = to_positions(sample.examples), np.array(sample.counts(sample.examples))
+        splitter = make_splitter(coverage.width, positions, codes, len(self.classes_), weights)
+        members, totals = to_positions(splitter.examples), np.array(splitter.counts(splitter.examples))
         least = self.minimal_cases or max(min(3, totals.sum() // 10), totals.sum() // _MOST_LEAVES, 1)
-        grower = RandomGrower(least, self.max_features, count_cores(self.n_jobs), rng)
+        builder = RandomTreeBuilder(least, self.max_features, count_cores(self.n_jobs), rng)
         everyone = from_positions(positions, coverage.width)
         votes = np.zeros((coverage.width, len(totals)))
         self._trees: list[Tree] = []
         for number in range(self.n_estimators):
             if number % PARTS == 0:
-                if number >= _FEWEST_TREES and grower.work > self.budget * _WORK:
+                if number >= _FEWEST_TREES and builder.work > self.budget * _WORK:
                     break
                 shuffled = rng.permutation(members)
             left_out = from_positions(shuffled[number % PARTS :: PARTS], coverage.width)
-            seen = sample.examples ^ left_out or sample.examples
-            self._trees.append(tree := grower.grow(coverage, sample, seen))
+            seen = splitter.examples ^ left_out or splitter.examples
+            self._trees.append(tree := builder.build(coverage, splitter, seen))
             _add_votes(votes, tree, coverage, everyone ^ seen)
         votes = votes[positions]
         votes[~votes.any(axis=1)] = totals

@@ -13,8 +13,8 @@ from pyilp.learners.rules.patterns import Pattern, PatternSearch
 from pyilp.learners.rules.priors import likeliest_lists, log_evidence_of_chance
 from pyilp.learners.rules.rule_list import Body, RuleList
 from pyilp.learners.rules.sampling import Lists, count_slots
-from pyilp.learners.tree.builder import Grower
-from pyilp.learners.tree.splitter import Sample, make_sample
+from pyilp.learners.tree.builder import TreeBuilder
+from pyilp.learners.tree.splitter import Splitter, make_splitter
 from pyilp.models.tree import Floats
 
 # Each is for a budget of 1.
@@ -66,13 +66,13 @@ def find_rules(
     n_chains: int,
     rng: np.random.Generator,
 ) -> Posterior:
-    sample = make_sample(coverage.width, positions, codes, n_classes, weights)
+    splitter = make_splitter(coverage.width, positions, codes, n_classes, weights)
     language, totals = (
         coverage.cache.data.language,
-        np.array(sample.counts(sample.examples), dtype=np.float64),
+        np.array(splitter.counts(splitter.examples), dtype=np.float64),
     )
     constant = RuleList(language.key_types, language.start, [()], totals[None])
-    patterns, priors, merits = _list_patterns(coverage, sample, totals, budget)
+    patterns, priors, merits = _list_patterns(coverage, splitter, totals, budget)
     if not patterns:
         return Posterior(
             constant,
@@ -94,7 +94,7 @@ def find_rules(
         np.stack([to_matrix([patterns[n].cover], coverage.width)[0, positions] for n in chosen.tolist()])
     )
     counts = np.zeros((covers.shape[1], n_classes))
-    np.add.at(counts, group_of, sample.weights(positions).T)
+    np.add.at(counts, group_of, splitter.weights(positions).T)
     n_chains = min(n_chains, max(_FEWEST_CHAINS, int(products / (per_product * covers.size))))
     lists = likeliest_lists(covers, priors, chosen, counts, n_chains, rng)
 
@@ -116,7 +116,7 @@ def find_rules(
 
 
 def _list_patterns(
-    coverage: CoverageTable, sample: Sample, totals: Floats, budget: float
+    coverage: CoverageTable, splitter: Splitter, totals: Floats, budget: float
 ) -> tuple[list[Pattern], Floats, Floats]:
     """The likeliest patterns, those near a good one, and a tree's paths. With their priors and merits."""
     if np.count_nonzero(totals) < 2:
@@ -126,7 +126,7 @@ def _list_patterns(
     def merit(pattern: Pattern) -> float:
         """What the pattern tells about the labels, in nats."""
         if pattern not in known:
-            inside = sample.counts(pattern.cover)
+            inside = splitter.counts(pattern.cover)
             known[pattern] = (
                 whole - _cost(inside) - _cost([a - b for a, b in zip(every, inside, strict=True)])
             )
@@ -134,10 +134,10 @@ def _list_patterns(
 
     every = totals.tolist()
     whole = _cost(every)
-    search = PatternSearch(coverage, sample.examples)
+    search = PatternSearch(coverage, splitter.examples)
     search.widen(math.ceil(budget * _BLIND_EXPANSIONS), budget * _BLIND_WORK)
     settings = replace(coverage.cache.data.settings, max_depth=_SEED_TREE_DEPTH)
-    tree = Grower(settings).grow(coverage, sample)
+    tree = TreeBuilder(settings).build(coverage, splitter)
     on_paths: set[Pattern] = set()
     for node, path, _ in tree.walk():
         if tree.tests[node] is None:

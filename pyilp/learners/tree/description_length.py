@@ -9,18 +9,19 @@ from collections import Counter
 
 from pyilp.coverage.candidates import CandidateSet, Split, distinct_splits, varying_columns
 from pyilp.learners.tree.criterion import TOLERANCE
-from pyilp.learners.tree.splitter import Choice, Sample
+from pyilp.learners.tree.splitter import Choice, Splitter
 from pyilp.models.tree import Counts
 
-PATIENCE = 1
-"""A branch grows on below this many tests in a row that do not pay, since a later one may pay for them."""
+PATIENCES = (1, 5)
+"""A branch grows on below this many tests in a row that do not pay, since a later one may pay for them.
+The second is for a tree that comes out as one leaf, as it does where two columns matter only together."""
 
 
 def choose_charged(
-    sample: Sample, splits: list[Split], examples: int, counts: Counts, least: float, ratio: bool
+    splitter: Splitter, splits: list[Split], examples: int, counts: Counts, least: float, ratio: bool
 ) -> Choice:
-    """As `Sample.choose`, but a test is charged for the choice of its constants, as one is for its threshold."""
-    live = sample.choose(distinct_splits(splits, examples), examples, counts, least, ratio)[2]
+    """As `Splitter.choose`, but a test is charged for the choice of its constants, as one is for its threshold."""
+    live = splitter.choose(distinct_splits(splits, examples), examples, counts, least, ratio)[2]
     divisions = {(test.refinement, min(cover & examples, ~cover & examples)) for cover, test in live}
     n_constants = Counter(refinement for refinement, _ in divisions)
     alike: dict[int, list[Split]] = {}
@@ -28,9 +29,9 @@ def choose_charged(
         alike.setdefault(n_constants[split[1].refinement], []).append(split)
     best_score, best = -math.inf, None
     for n_choices, rivals in sorted(alike.items()):
-        score, rival, _ = sample.choose(rivals, examples, counts, least, ratio)
+        score, rival, _ = splitter.choose(rivals, examples, counts, least, ratio)
         if rival is not None:
-            score -= math.log2(n_choices) / _divisor(counts, sample.counts(rival[0] & examples), ratio)
+            score -= math.log2(n_choices) / _divisor(counts, splitter.counts(rival[0] & examples), ratio)
             if score > best_score + TOLERANCE:
                 best_score, best = score, rival
     return best_score, best, live

@@ -9,8 +9,8 @@ from pyilp.dataset import Examples
 from pyilp.export.tree_model import TreeModel
 from pyilp.language.settings import Settings
 from pyilp.learners.inputs import count_cores, scaled_weights, training_data
-from pyilp.learners.tree.builder import Grower
-from pyilp.learners.tree.splitter import make_sample
+from pyilp.learners.tree.builder import TreeBuilder
+from pyilp.learners.tree.splitter import make_splitter
 from pyilp.models.vocabulary import vocabulary_of
 
 
@@ -24,8 +24,8 @@ def fit_tree(
 ) -> TreeModel:
     X, classes, codes = training_data(X, y)
     coverage = coverage_of(X.dataset)
-    sample = make_sample(
+    splitter = make_splitter(
         coverage.width, X.indices, codes, len(classes), scaled_weights(sample_weight, len(X))
     )
-    tree = Grower(settings, count_cores(n_jobs), advance).grow(coverage, sample)
+    tree = TreeBuilder(settings, count_cores(n_jobs), advance).build(coverage, splitter)
     return TreeModel(tree, vocabulary_of(X.dataset), classes)

@@ -15,7 +15,7 @@ Choice = tuple[float, Split | None, list[Split]]
 """The best score, its split if any has a gain, and the splits that leave enough examples on both sides."""
 
 
-class Sample(Protocol):
+class Splitter(Protocol):
     """Classes for the examples of one coverage table. Methods take a bitset of those to look at."""
 
     examples: int
@@ -29,26 +29,26 @@ class Sample(Protocol):
     def weights(self, positions: Positions) -> Floats:
         """A row per class and a column per position."""
 
-    def narrowed(self, positions: Positions) -> "Sample":
-        """The sample for the coverage table of these positions."""
+    def narrowed(self, positions: Positions) -> "Splitter":
+        """The splitter for the coverage table of these positions."""
 
 
-def make_sample(
+def make_splitter(
     width: int, positions: Positions, codes: NDArray[np.intp], n_classes: int, weights: Floats | None = None
-) -> Sample:
+) -> Splitter:
     """`codes` are the classes' numbers. An example that occurs twice weighs twice."""
     if weights is None:
         members = np.zeros((n_classes, width), dtype=np.bool_)
         members[codes, positions] = True
-        sample = PlainSample(members)
-        if sample.examples.bit_count() == len(positions):
-            return sample
+        splitter = PlainSplitter(members)
+        if splitter.examples.bit_count() == len(positions):
+            return splitter
     matrix = np.zeros((n_classes, width))
     np.add.at(matrix, (codes, positions), 1.0 if weights is None else weights)
-    return WeightedSample(matrix)
+    return WeightedSplitter(matrix)
 
 
-class PlainSample:
+class PlainSplitter:
     """Every example counts once, so counting is a popcount."""
 
     def __init__(self, members: NDArray[np.bool_]):
@@ -116,11 +116,11 @@ class PlainSample:
     def weights(self, positions: Positions) -> Floats:
         return self._members[:, positions].astype(np.float64)
 
-    def narrowed(self, positions: Positions) -> Sample:
-        return PlainSample(self._members[:, positions])
+    def narrowed(self, positions: Positions) -> Splitter:
+        return PlainSplitter(self._members[:, positions])
 
 
-class WeightedSample:
+class WeightedSplitter:
     def __init__(self, matrix: Floats):
         self._matrix = matrix
         self.examples = from_mask(matrix.sum(axis=0) > 0)
@@ -155,5 +155,5 @@ class WeightedSample:
     def weights(self, positions: Positions) -> Floats:
         return self._matrix[:, positions]
 
-    def narrowed(self, positions: Positions) -> Sample:
-        return WeightedSample(self._matrix[:, positions])
+    def narrowed(self, positions: Positions) -> Splitter:
+        return WeightedSplitter(self._matrix[:, positions])

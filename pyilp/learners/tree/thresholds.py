@@ -12,7 +12,7 @@ from pyilp.coverage.bitsets import from_positions, to_positions
 from pyilp.coverage.candidates import CandidateSet, Split
 from pyilp.language.modes import Comparison
 from pyilp.learners.tree.criterion import TOLERANCE, first_best, gains
-from pyilp.learners.tree.splitter import Sample
+from pyilp.learners.tree.splitter import Splitter
 from pyilp.models.tree import Floats
 
 _CELLS = 2**16
@@ -20,11 +20,11 @@ _CELLS = 2**16
 
 
 def best_threshold(
-    candidates: CandidateSet, sample: Sample, examples: int, least: float, ratio: bool
+    candidates: CandidateSet, splitter: Splitter, examples: int, least: float, ratio: bool
 ) -> tuple[float, Split | None]:
     """The best of the candidate set's comparisons with its score, or None if none has a gain."""
     positions = to_positions(examples)
-    weights = sample.weights(positions)
+    weights = splitter.weights(positions)
     weights = weights[weights.any(axis=1)]
     step = max(1, _CELLS // (len(positions) * len(weights)))
     swept = [

@@ -14,9 +14,9 @@ from pyilp.export.tree_model import TreeModel
 from pyilp.language.modes import BadDeclaration
 from pyilp.language.settings import Settings
 from pyilp.learners.inputs import count_cores, scaled_weights, training_data
-from pyilp.learners.tree.builder import Grower
+from pyilp.learners.tree.builder import TreeBuilder
 from pyilp.learners.tree.fitting import fit_tree
-from pyilp.learners.tree.splitter import PlainSample, make_sample
+from pyilp.learners.tree.splitter import PlainSplitter, make_splitter
 from pyilp.models.tree import Floats
 
 _SETTINGS = ("heuristic", "minimal_cases", "max_depth", "confidence_level", "prune", "accuracy")
@@ -122,32 +122,34 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
     def __refitter__(self, X: Examples, y: ArrayLike) -> "_Refitter":
         """For a filter's inner loop: fits on parts of X without cloning or checking anything again."""
         X, _, _ = training_data(X, y)
-        return _Refitter(X, y, Grower(self._settings(X), count_cores(self.n_jobs)))
+        return _Refitter(X, y, TreeBuilder(self._settings(X), count_cores(self.n_jobs)))
 
 
 class _Refitter:
-    def __init__(self, X: Examples, y: ArrayLike, grower: Grower):
+    def __init__(self, X: Examples, y: ArrayLike, builder: TreeBuilder):
         X, self._classes, self._codes = training_data(X, y)
-        self._indices, self._grower = X.indices, grower
+        self._indices, self._builder = X.indices, builder
         self._data = X.dataset
         self._coverage = coverage_of(X.dataset)
-        self._sample = make_sample(self._coverage.width, X.indices, self._codes, len(self._classes))
+        self._splitter = make_splitter(self._coverage.width, X.indices, self._codes, len(self._classes))
         self.n_nodes = 0
 
     def __call__(
         self, train: Positions, test: Positions, sample_weight: ArrayLike | None = None
     ) -> NDArray[Any]:
         coverage, positions = self._coverage, self._indices[train]
-        sample, examples = self._sample, from_positions(positions, coverage.width)
+        splitter, examples = self._splitter, from_positions(positions, coverage.width)
         if (
             sample_weight is not None
-            or not isinstance(sample, PlainSample)
+            or not isinstance(splitter, PlainSplitter)
             or examples.bit_count() < len(train)
         ):
             weights = scaled_weights(sample_weight, len(train))
-            sample = make_sample(coverage.width, positions, self._codes[train], len(self._classes), weights)
-            examples = sample.examples
-        tree = self._grower.grow(coverage, sample, examples)
+            splitter = make_splitter(
+                coverage.width, positions, self._codes[train], len(self._classes), weights
+            )
+            examples = splitter.examples
+        tree = self._builder.build(coverage, splitter, examples)
         self.n_nodes, self._last = tree.n_nodes, (tree, self._indices[test])
         return self._classes[tree.predict(coverage, self._indices[test])]
 

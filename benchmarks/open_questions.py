@@ -16,7 +16,7 @@ from pyilp.readers.loading import load_text
 
 SIZES = (200, 400, 2000)
 NOISE_PERCENT = 30
-DROPPING = ["none", "R", "C(6)", "IM(6)", "IS(10)", "boosting", "bagging", "saturation", "auto"]
+DROPPING = ["none", "R", "C(6)", "IM(6)", "IS(10)", "boosting", "bagging", "saturation"]
 
 
 def main() -> None:
@@ -25,7 +25,7 @@ def main() -> None:
     by_tilde = {"none": "none", "IM(6)": make_filter("IM(6)", pyilp.TildeClassifier())}
     parts = {
         "drop": {"filters": DROPPING},
-        "relabel": {"filters": ["IM(6)", "bagging", "auto"], "relabel": True},
+        "relabel": {"filters": ["IM(6)", "bagging"], "relabel": True},
         "drop, by Tilde": {"learners": ["forest"], "filters": by_tilde},
         "": {"learners": ["rules"], "filters": ["none"]},
     }

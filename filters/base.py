@@ -28,9 +28,18 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
     A subclass stores `action`, `random_state` and `n_jobs`, and implements `_judge`. Flagged examples sit
     out later rounds whatever the action, so that no correction can confirm itself and the rounds must end.
 
-    Fitted attributes, with an entry per input example: `flagged_`, `scores_`, `suggested_` and the table
-    `report_`. Also `sample_indices_`, the positions that `fit_resample` returns; `n_rounds_`, the rounds
-    that flagged something; `n_fits_`, the models that voted; and `classes_`.
+    Parameters
+    ----------
+    action : "drop", or "relabel" to keep the flagged examples under their suggested labels.
+    random_state : seeds the parts and samples, and the learner if its own is unset.
+    n_jobs : processes for the fits. The result is the same.
+
+    Attributes
+    ----------
+    flagged_, scores_, suggested_ : an entry for each input example. `report_` has them as a table.
+    sample_indices_ : the positions that `fit_resample` returns.
+    n_rounds_, n_fits_ : the rounds that flagged something, and the models that voted.
+    classes_ : the sorted classes.
     """
 
     action: str
@@ -99,7 +108,7 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
 
     def _scores(self, doubt: np.ndarray, flagged: np.ndarray) -> np.ndarray:
         """Turn the mean doubt over the rounds into scores. Flagged examples take the upper half."""
-        return (doubt + flagged) / 2
+        return np.asarray((doubt + flagged) / 2)
 
     def _run_rounds(self, run: FilterRun) -> None:
         n = len(run.codes)
@@ -158,7 +167,7 @@ def checked_labels(y: Any) -> np.ndarray:
         raise ValueError("Unknown label type: give all text or an array of integers, with none missing.")
     if labels.dtype.kind not in "OUiub":
         check_classification_targets(labels)
-    return labels
+    return np.asarray(labels)
 
 
 def _checked_mask(trusted: Any, n: int) -> np.ndarray:
@@ -177,7 +186,7 @@ def _spare_classes(run: FilterRun, active: np.ndarray, flagged: np.ndarray, exem
     codes = run.codes[active]
     wiped = np.bincount(codes[~flagged | exempt[active]], minlength=len(run.classes)) == 0
     exempt[active[wiped[codes]]] = True
-    return run.classes[wiped].tolist()
+    return list(run.classes[wiped].tolist())
 
 
 def _warn_of_sparing(classes: list[Any]) -> None:

@@ -15,8 +15,26 @@ from .verdict import Tally, Verdict
 class BoostingFilter(LearnerFilter):
     """Run AdaBoost (SAMME, by resampling), and flag the examples with the highest weights.
 
-    `amount` is how many: a count, a fraction below 1, or None for as many as the robust filter flags.
-    At AdaBoost's own `learning_rate` of 1 the models soon fit the noise, and correct examples gain weight.
+    Parameters
+    ----------
+    estimator : a scikit-learn classifier.
+    amount : how many to flag: a count, a fraction below 1, or None for as many as the robust filter flags.
+    n_estimators : the steps of boosting.
+    learning_rate : at AdaBoost's own 1, the models soon fit the noise, and correct examples gain weight.
+    action, random_state, n_jobs : see `BaseFilter`.
+
+    References
+    ----------
+    Verbaeten and Van Assche (2003), Ensemble methods for noise elimination in classification problems, MCS.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> y[0] = 2
+    >>> bool(BoostingFilter(DecisionTreeClassifier(max_depth=2), 10, random_state=0).fit(X, y).flagged_[0])
+    True
     """
 
     def __init__(

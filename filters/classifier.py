@@ -23,6 +23,21 @@ class FilteredClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     Cross-validating it filters the training folds only. Once fitted, it has `filter_` and `estimator_`, and
     offers the final learner's own methods and attributes, such as `to_prolog` and `n_nodes_`.
+
+    Parameters
+    ----------
+    filter : a filter, or None.
+    estimator : the final learner.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> from pyilp.filters import SingleFilter
+    >>> X, y = load_iris(return_X_y=True)
+    >>> y[0], tree = 2, DecisionTreeClassifier()
+    >>> FilteredClassifier(SingleFilter(tree, random_state=0), tree).fit(X, y).predict(X[:1])
+    array([0])
     """
 
     def __init__(self, filter: Any, estimator: Any):
@@ -56,17 +71,17 @@ class FilteredClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "estimator_")
-        return self.estimator_.predict(X)
+        return np.asarray(self.estimator_.predict(X))
 
     @available_if(_learner_has("predict_proba"))
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "estimator_")
-        return self.estimator_.predict_proba(X)
+        return np.asarray(self.estimator_.predict_proba(X))
 
     @available_if(_learner_has("decision_function"))
     def decision_function(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "estimator_")
-        return self.estimator_.decision_function(X)
+        return np.asarray(self.estimator_.decision_function(X))
 
     def __getattr__(self, name: str) -> Any:
         # Only results pass through: the learner's `partial_fit`, say, would bypass the filter.

@@ -96,7 +96,7 @@ def _inner_nodes(model: Any) -> float:
     if isinstance(model, Pipeline):
         return _inner_nodes(model[-1])
     if hasattr(model, "tree_"):
-        return model.tree_.node_count // 2
+        return float(model.tree_.node_count // 2)
     if isinstance(getattr(model, "estimators_", None), list):
         return float(np.mean([_inner_nodes(member) for member in model.estimators_]))
     return getattr(model, "n_nodes_", 0)

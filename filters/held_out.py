@@ -13,7 +13,29 @@ from .verdict import Tally, Verdict
 
 
 class SingleFilter(FoldFilter):
-    """S(n), or IS(n) with `iterate`: flag what the model of the other n - 1 parts misclassifies."""
+    """S(n), or IS(n) with `iterate`: flag what the model of the other n - 1 parts misclassifies.
+
+    Parameters
+    ----------
+    estimator : a scikit-learn classifier.
+    n_folds : the random parts, n.
+    iterate : repeat with new parts until nothing is flagged.
+    action, random_state, n_jobs : see `BaseFilter`.
+
+    References
+    ----------
+    Verbaeten and Cardoen (2002), Techniques for identifying mislabeled training examples in ILP classification
+    problems, report CW 347, K.U. Leuven.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> y[0] = 2
+    >>> bool(SingleFilter(DecisionTreeClassifier(max_depth=2), random_state=0).fit(X, y).flagged_[0])
+    True
+    """
 
     def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
         return Tally(run, active, run.ballots(self.estimator, run.folds(active, self.n_folds))).consensus()
@@ -22,7 +44,26 @@ class SingleFilter(FoldFilter):
 class EnsembleFilter(BaseFilter):
     """Brodley and Friedl's filter: different learners vote on each held-out part.
 
-    `voting` is "majority" or "consensus".
+    Parameters
+    ----------
+    estimators : scikit-learn classifiers.
+    n_folds : the random parts, n.
+    iterate : repeat with new parts until nothing is flagged.
+    voting : "majority" or "consensus".
+    action, random_state, n_jobs : see `BaseFilter`.
+
+    References
+    ----------
+    Brodley and Friedl (1999), Identifying mislabeled training data, JAIR 11.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> y[0] = 2
+    >>> bool(EnsembleFilter([DecisionTreeClassifier(max_depth=2)] * 3, random_state=0).fit(X, y).flagged_[0])
+    True
     """
 
     def __init__(
@@ -61,7 +102,27 @@ class EnsembleFilter(BaseFilter):
 
 
 class BaggingFilter(LearnerFilter):
-    """Fit on bootstrap samples, and flag what most of the models that did not draw it misclassify."""
+    """Fit on bootstrap samples, and flag what most of the models that did not draw it misclassify.
+
+    Parameters
+    ----------
+    estimator : a scikit-learn classifier.
+    n_estimators : the bootstrap samples.
+    action, random_state, n_jobs : see `BaseFilter`.
+
+    References
+    ----------
+    Verbaeten and Van Assche (2003), Ensemble methods for noise elimination in classification problems, MCS.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> y[0] = 2
+    >>> bool(BaggingFilter(DecisionTreeClassifier(max_depth=2), random_state=0).fit(X, y).flagged_[0])
+    True
+    """
 
     def __init__(
         self,

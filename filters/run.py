@@ -1,6 +1,5 @@
 """One run of a filter: its examples, its random numbers and the fits that it asks for."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -11,9 +10,9 @@ from .fitting import Ballot, TrainTest, Voter, seeded
 
 Progress = Callable[[int], object]
 
-# About what it takes to start workers that import scikit-learn, and to hand work to running ones.
-START_SECONDS = 3.0
-HANDOVER_SECONDS = 0.2
+SMALLEST_WORK = 100_000
+"""Examples times fits. Less is done before a worker has imported scikit-learn."""
+
 BATCHES_PER_WORKER = 2
 
 
@@ -41,7 +40,6 @@ class FilterRun:
         self.seed = int(self.rng.integers(2**31 - 1))
         self.n_fits = 0
         self._voters: dict[int, tuple[Any, Voter]] = {}
-        self._overhead = START_SECONDS
 
     def folds(self, active: np.ndarray, n_folds: int) -> list[TrainTest]:
         """Divide examples at random into parts, and pair each part with the rest to train on."""
@@ -69,26 +67,10 @@ class FilterRun:
         return self._voters[id(estimator)][1]
 
     def _run(self, voter: Voter, splits: Sequence[TrainTest], resampled: bool) -> Iterator[Ballot]:
-        """Work in this process, until the time of the fits shows that workers would pay for themselves."""
-        workers = 1 if self.n_jobs is None else effective_n_jobs(self.n_jobs)
-        seconds: list[float] = []
-        for done, split in enumerate(splits):
-            left = len(splits) - done
-            # The first fit may fill a cache, as each worker would have to: it is overhead, not a guide.
-            if workers > 1 and done >= 2:
-                saving = min(seconds[-2:]) * (left - -(-left // workers))
-                if saving > self._overhead + max(seconds[0] - seconds[-1], 0):
-                    yield from self._spread(voter, splits[done:], resampled, workers)
-                    return
-            start = time.perf_counter()
-            ballot = voter.vote(split, resampled)
-            seconds.append(time.perf_counter() - start)
-            yield ballot
-
-    def _spread(
-        self, voter: Voter, splits: Sequence[TrainTest], resampled: bool, workers: int
-    ) -> Iterator[Ballot]:
-        self._overhead = HANDOVER_SECONDS
+        workers = 1 if self.n_jobs is None else min(effective_n_jobs(self.n_jobs), len(splits))
+        if workers < 2 or len(splits) * len(self.y) < SMALLEST_WORK:
+            yield from (voter.vote(split, resampled) for split in splits)
+            return
         size = max(len(splits) // (workers * BATCHES_PER_WORKER), 1)
         batches = (splits[start : start + size] for start in range(0, len(splits), size))
         jobs = (delayed(_vote_batch)(voter, batch, resampled) for batch in batches)

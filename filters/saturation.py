@@ -16,6 +16,27 @@ class SaturationFilter(FoldFilter):
 
     A theory is a model with a list of the examples that it misclassifies, and its complexity is the model's
     inner nodes plus the length of that list. Only examples that S(`n_folds`) suspects are tried.
+
+    Parameters
+    ----------
+    estimator : a scikit-learn classifier.
+    n_folds : the random parts, n.
+    iterate : repeat with new parts until nothing is flagged.
+    action, random_state, n_jobs : see `BaseFilter`.
+
+    References
+    ----------
+    Gamberger, Lavrač and Džeroski (2000), Noise detection and elimination in data preprocessing, Applied
+    Artificial Intelligence 14.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> y[0] = 2
+    >>> bool(SaturationFilter(DecisionTreeClassifier(max_depth=2), random_state=0).fit(X, y).flagged_[0])
+    True
     """
 
     def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
@@ -34,7 +55,7 @@ class SaturationFilter(FoldFilter):
         samples = [group, *(group[group != suspect] for suspect in suspects)]
         ballots = run.ballots(self.estimator, [TrainTest(sample, sample) for sample in samples])
         complexities = np.array([_complexity(run, ballot) for ballot in ballots])
-        return complexities[0] - complexities[1:]
+        return np.asarray(complexities[0] - complexities[1:])
 
 
 def _complexity(run: FilterRun, ballot: Ballot) -> float:

@@ -35,7 +35,7 @@ class LabelScores:
     @property
     def scores(self) -> Floats:
         """The probability that each label is wrong."""
-        return np.where(self._own, 0, self.true_classes).sum(axis=1).clip(0, 1)
+        return np.asarray(np.where(self._own, 0, self.true_classes).sum(axis=1).clip(0, 1))
 
     @property
     def flagged(self) -> NDArray[np.bool_]:
@@ -61,7 +61,7 @@ class LabelScores:
     @property
     def suggested(self) -> NDArray[Any]:
         """The likeliest class other than the label."""
-        return self.classes[np.where(self._own, -1, self.true_classes).argmax(axis=1)]
+        return np.asarray(self.classes[np.where(self._own, -1, self.true_classes).argmax(axis=1)])
 
     @property
     def noise_rate(self) -> float:

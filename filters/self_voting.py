@@ -18,7 +18,26 @@ MEMORISED_SHARE = 0.75
 
 
 class RobustFilter(LearnerFilter):
-    """R: fit, flag what the model misclassifies, and repeat until nothing is flagged (John, 1995)."""
+    """R: fit, flag what the model misclassifies, and repeat until nothing is flagged (John, 1995).
+
+    Parameters
+    ----------
+    estimator : a scikit-learn classifier.
+    action, random_state, n_jobs : see `BaseFilter`.
+
+    References
+    ----------
+    John (1995), Robust decision trees: removing outliers from databases, KDD.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> y[0] = 2
+    >>> bool(RobustFilter(DecisionTreeClassifier(max_depth=2)).fit(X, y).flagged_[0])
+    True
+    """
 
     iterate = True
 
@@ -27,7 +46,29 @@ class RobustFilter(LearnerFilter):
 
 
 class ConsensusFilter(FoldFilter):
-    """C(n), or IC(n) with `iterate`: flag an example if all n - 1 models trained on it misclassify it."""
+    """C(n), or IC(n) with `iterate`: flag an example if all n - 1 models trained on it misclassify it.
+
+    Parameters
+    ----------
+    estimator : a scikit-learn classifier.
+    n_folds : the random parts, n.
+    iterate : repeat with new parts until nothing is flagged.
+    action, random_state, n_jobs : see `BaseFilter`.
+
+    References
+    ----------
+    Verbaeten and Cardoen (2002), Techniques for identifying mislabeled training examples in ILP classification
+    problems, report CW 347, K.U. Leuven.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> y[0] = 2
+    >>> bool(ConsensusFilter(DecisionTreeClassifier(max_depth=2), random_state=0).fit(X, y).flagged_[0])
+    True
+    """
 
     def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
         samples = [split.train for split in run.folds(active, self.n_folds)]
@@ -35,7 +76,29 @@ class ConsensusFilter(FoldFilter):
 
 
 class MajorityFilter(FoldFilter):
-    """M(n), or IM(n) with `iterate`: flag it if at least half of those n - 1 models misclassify it."""
+    """M(n), or IM(n) with `iterate`: flag it if at least half of those n - 1 models misclassify it.
+
+    Parameters
+    ----------
+    estimator : a scikit-learn classifier.
+    n_folds : the random parts, n.
+    iterate : repeat with new parts until nothing is flagged.
+    action, random_state, n_jobs : see `BaseFilter`.
+
+    References
+    ----------
+    Verbaeten and Cardoen (2002), Techniques for identifying mislabeled training examples in ILP classification
+    problems, report CW 347, K.U. Leuven.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> y[0] = 2
+    >>> bool(MajorityFilter(DecisionTreeClassifier(max_depth=2), random_state=0).fit(X, y).flagged_[0])
+    True
+    """
 
     def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
         samples = [split.train for split in run.folds(active, self.n_folds)]

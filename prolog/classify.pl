@@ -2,8 +2,9 @@
           [ see_into/3,                 % +Model, +Data, -Done
             classify/8                  % +Model, +Limit, +Key, +Class, +Goal, +Keys, +OnError, -Answers
           ]).
-:- use_module(errors).
-:- use_module(store).
+:- use_module(library(lists), [member/2]).
+:- use_module(errors, [error_text/2, within_limit/2]).
+:- use_module(store, [check_safe/3, own_predicate/2, predicate_clause/3, remove_predicate/3]).
 
 /** <module> Running a written model on a data set
 */
@@ -30,7 +31,7 @@ classify(Model, Limit, Key, Class, Goal, Keys, OnError, Answers) :-
     drop_enumeration(Model, Goal),
     check_safe(Model, Goal, _),
     findall(Answer,
-            ( '$member'(Key, Keys),
+            ( member(Key, Keys),
               catch(answer(Limit, Model:Goal, Class, Answer), Error, broke(Error, Answer)),
               (   OnError == stop, Answer = broke(_) -> ! ; true )
             ),

@@ -3,6 +3,7 @@
             stored_global/3,            % +Store, ?Name, -Value
             forget_globals/1            % +Store
           ]).
+:- use_module(library(lists), [member/2]).
 
 /** <module> The built-ins that a knowledge base gets in place of Prolog's own
 
@@ -29,7 +30,7 @@ replaced([catch/3, catch_with_backtrace/3, nb_setval/2, nb_getval/2, b_setval/2,
 
 confine(Store) :-
     replaced(Indicators),
-    forall('$member'(Indicator, Indicators), Store:import(pyilp_confined:Indicator)).
+    forall(member(Indicator, Indicators), Store:import(pyilp_confined:Indicator)).
 
 catch(Goal, Catcher, Recovery) :-
     system:catch(Goal, Ball, pyilp_confined:recover(Ball, Catcher, Recovery)).
@@ -64,7 +65,7 @@ global_key(Store:Name, Key) :-
 :- replaced(Indicators),
    current_prolog_flag(access_level, Level),
    setup_call_cleanup(set_prolog_flag(access_level, system),
-                      forall('$member'(Indicator, Indicators), export(Indicator)),
+                      forall(member(Indicator, Indicators), export(Indicator)),
                       set_prolog_flag(access_level, Level)).
 
 %!  stored_global(+Store, ?Name, -Value) is nondet.
@@ -78,4 +79,4 @@ stored_global(Store, Name, Value) :-
 
 forget_globals(Store) :-
     findall(Key, ( stored_global(Store, Name, _), global_key(Store:Name, Key) ), Keys),
-    forall('$member'(Key, Keys), nb_delete(Key)).
+    forall(member(Key, Keys), nb_delete(Key)).

@@ -3,11 +3,15 @@
             conditional/3,              % +Goal, +In, +Module
             is_library/1                % +Spec
           ]).
+:- use_module(library(lists), [member/2]).
 :- use_module(confined, [stored_global/3]).
-:- use_module(errors).
-:- use_module(guards).
-:- use_module(modules).
-:- use_module(store).
+:- use_module(errors, [at_location/3, refuse/2]).
+:- use_module(compat, [unlimited/1]).
+:- use_module(modules, [claim_spec/3, enter_module/3, import_as/3, own_goal/3]).
+:- use_module(store,
+              [ declare/3, note/2, run_user_goal/2, spec_indicator/2, store_option/2, table_predicate/2,
+                take_notes/3
+              ]).
 
 /** <module> The directives of a knowledge base
 
@@ -87,7 +91,7 @@ special(set_prolog_flag(Flag, Value), Module, File, Line) :-
 special(module(Name, Exports), Module, File, Line) :-
     enter_module(Module, Name, Exports),
     note(Module, module_file(File)),
-    forall('$member'(op(Priority, Type, Names), Exports), special(op(Priority, Type, Names), Module, File, Line)).
+    forall(member(op(Priority, Type, Names), Exports), special(op(Priority, Type, Names), Module, File, Line)).
 special([Spec|Specs], Module, _, _) :- load_each([Spec|Specs], Module).
 special(consult(Specs), Module, _, _) :- load_each(Specs, Module).
 special(reconsult(Specs), Module, _, _) :- load_each(Specs, Module).
@@ -103,7 +107,7 @@ special(use_module(Spec, Imports), Module, _, _) :-
     ->  import_library(use_module(Spec, Imports), Module)
     ;   load_each(Spec, Module),
         (   Imports = except(Named) -> true ; Named = Imports ),
-        forall('$member'(Import as Alias, Named), import_as(Module, Import, Alias))
+        forall(member(Import as Alias, Named), import_as(Module, Import, Alias))
     ).
 
 %   listed(+Items, -Item) is nondet: a member of a list or a conjunction, without its module.
@@ -115,7 +119,7 @@ listed(Items, _) :-
 listed(Items, Item) :-
     is_list(Items),
     !,
-    '$member'(Member, Items),
+    member(Member, Items),
     listed(Member, Item).
 listed((First, Second), Item) :- !, listed([First, Second], Item).
 listed(_:Items, Item) :- !, listed(Items, Item).
@@ -181,7 +185,7 @@ skip_branch(In, Module, End) :-
     ;   subsumes_term((:- if(_)), Term)
     ->  skip_to_endif(In, Module),
         fail
-    ;   '$member'(End, [elif(_), else, endif]),
+    ;   member(End, [elif(_), else, endif]),
         subsumes_term((:- End), Term)
     ->  Term = (:- End)
     ),

@@ -74,6 +74,8 @@ error_text(Ball, Text) :-
 known_error(resource_error(_), _,
             "it overflowed the stack, so it may loop. Mend the rule, or table its predicate. \c
              --inference-limit does not enlarge the stack", []).
+known_error(type_error(acyclic_term, _), _,
+            "it gives a term that contains itself. Mend the rule that builds it", []).
 known_error(existence_error(procedure, Qualified), _,
             "it calls ~q, which is not defined. Define it, or load its file with --with", [Indicator]) :-
     strip_module(Qualified, _, Indicator).

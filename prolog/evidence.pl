@@ -1,30 +1,13 @@
 :- module(pyilp_evidence,
-          [ first_answers/8,            % +Module, +Limit, +Most, +Keys, +Key, +Template, +Goal, -Answers
-            nearby_facts/6              % +Module, +Steps, +Depth, +Most, +Starts, -Found
+          [ nearby_facts/6              % +Module, +Steps, +Depth, +Most, +Starts, -Found
           ]).
-:- use_module(library(nb_set)).
-:- use_module(library(solution_sequences)).
-:- use_module(library(lists)).
-:- use_module(library(pairs)).
+:- use_module(library(lists), [append/2, list_to_set/2, member/2]).
+:- use_module(library(nb_set), [add_nb_set/3, empty_nb_set/1]).
+:- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module(library(solution_sequences), [limit/2]).
 
-/** <module> What a reviewer is shown of an example: the bindings of a rule, and the facts around it
+/** <module> What a reviewer is shown of an example: the facts around it
 */
-
-%!  first_answers(+Module, +Limit, +Most, +Keys:list, +Key, +Template, +Goal, -Answers:list) is det.
-%
-%   Answers holds, for each of Keys as Key, a list of at most Most distinct instances of Template. The model has
-%   been fitted by now, so a goal that throws or takes over Limit inferences just gives no further answer.
-
-first_answers(Module, Limit, Most, Keys, Key, Template, Goal, Answers) :-
-    findall(Found,
-            ( member(Key, Keys),
-              findall(Template, tolerantly(Limit, limit(Most, distinct(Template, Module:Goal))), Found)
-            ),
-            Answers).
-
-tolerantly(Limit, Goal) :-
-    catch(call_with_inference_limit(Goal, Limit, Result), Ball, ( Ball == pyilp_interrupt, throw(Ball) )),
-    Result \== inference_limit_exceeded.
 
 %!  nearby_facts(+Module, +Steps:list, +Depth:integer, +Most:integer, +Starts:list, -Found:list) is det.
 %

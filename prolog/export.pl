@@ -1,8 +1,9 @@
 :- module(pyilp_export,
           [ export_program/3            % +Module, +Selection, -Text
           ]).
-:- use_module(store).
-:- use_module(goals).
+:- use_module(library(lists), [member/2]).
+:- use_module(store, [clause_parts/3, noted/2, own_predicate/2, predicate_clause/3]).
+:- use_module(goals, [calls/3]).
 :- autoload(library(listing), [portray_clause/3]).
 
 /** <module> A data set as plain Prolog
@@ -20,7 +21,7 @@ export_program(Module, Selection, bulk(Text, done)) :-
     with_output_to(string(Text),
                    ( write_header(Selection),
                      forall(early_directive(Module, Directive), write_clause((:- Directive))),
-                     forall('$member'(Indicator, Indicators), write_predicate(Module, Selection, Indicator)),
+                     forall(member(Indicator, Indicators), write_predicate(Module, Selection, Indicator)),
                      forall(late_directive(Module, Directive), write_clause((:- Directive)))
                    )).
 

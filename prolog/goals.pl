@@ -7,7 +7,8 @@
             calls/3,                    % +Module, ?Caller, ?Callee
             mentions/2                  % +Term, +Indicators
           ]).
-:- use_module(store).
+:- use_module(library(lists), [member/2]).
+:- use_module(store, [clause_parts/3, own_predicate/2, predicate_clause/3, protected/3]).
 
 /** <module> The calls that a clause body makes, also through meta-predicates
 */
@@ -61,7 +62,7 @@ argument_kinds(_, clause(_, _), [clause, ?]).
 argument_kinds(Module, Goal, Kinds) :-
     predicate_property(Module:Goal, meta_predicate(Spec)),
     Spec =.. [_|Kinds],
-    '$member'(Kind, Kinds),
+    member(Kind, Kinds),
     ( integer(Kind) ; Kind == (^) ; Kind == (//) ).
 
 map_arguments([], [], _, _, []).
@@ -128,7 +129,7 @@ body_call(Module, Body, Indicator) :-
     Found = found([]),
     map_calls(Module, collect(Found), Body, _),
     arg(1, Found, Indicators),
-    '$member'(Indicator, Indicators).
+    member(Indicator, Indicators).
 
 collect(Found, Closure, Extra, Closure) :-
     (   ( var(Closure) -> Indicator = unknown ; closure_indicator(Closure, Extra, Indicator) )

@@ -1,14 +1,13 @@
 :- module(pyilp_guards,
-          [ install_guards/0,
-            unlimited/1                 % :Goal
+          [ install_guards/0
           ]).
+:- use_module(library(prolog_wrap), [wrap_predicate/4]).
+:- use_module(compat, [autoload_without_limit/0]).
 
 /** <module> Keeping a knowledge base from harming the process that it runs in
 
 These guard against mistakes. Against malice there is the sandbox.
 */
-
-:- meta_predicate unlimited(0).
 
 %!  install_guards is det.
 %
@@ -25,8 +24,8 @@ install_guards :-
     set_input(Nothing),
     create_prolog_flag(pyilp_serving, true, []),
     forall(ending(Module:Head, Name),
-           '$wrap_predicate'(Module:Head, pyilp, _, Wrapped, pyilp_guards:unless_serving(Name, Wrapped))),
-    '$wrap_predicate'(system:'$undefined_procedure'(_, _, _, _), pyilp, _, Load, pyilp_guards:unlimited(Load)).
+           wrap_predicate(Module:Head, pyilp, Wrapped, pyilp_guards:unless_serving(Name, Wrapped))),
+    autoload_without_limit.
 
 ending(system:halt(_), halt).
 ending(system:abort, abort).
@@ -43,25 +42,3 @@ unless_serving(Name, Goal) :-
         throw(pyilp_interrupt)
     ;   throw(pyilp_halt(Name))
     ).
-
-%!  unlimited(:Goal) is semidet.
-%
-%   A limit or an interrupt that strikes while a library is loaded leaves that library, or the autoloader
-%   itself, broken for good. So both wait for Goal, which does not count towards the limit.
-
-unlimited(Goal) :-
-    sig_atomic(setup_call_cleanup(suspend_limit(Left), once(Goal), resume_limit(Left))).
-
-suspend_limit(Left) :-
-    '$inference_limit'(1 000 000, Deadline),
-    set_deadline(0x7fffffffffffffff),
-    statistics(inferences, Now),
-    Left is Deadline-Now.
-
-resume_limit(Left) :-
-    statistics(inferences, Now),
-    Deadline is min(Now+Left+10, 0x7fffffffffffffff),
-    set_deadline(Deadline).
-
-set_deadline(Inferences) :-
-    \+ '$inference_limit_false'(Inferences).

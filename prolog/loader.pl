@@ -3,11 +3,16 @@
             load_source/4,              % +Module, +Spec, +Role, -Done
             forget_declarations/3       % +Module, +Numbers, -Done
           ]).
-:- use_module(errors).
-:- use_module(store).
-:- use_module(directives).
-:- use_module(goals).
-:- use_module(modules).
+:- use_module(library(lists), [member/2]).
+:- use_module(compat, [fits_in_cells/2, in_source_module/2]).
+:- use_module(errors, [at_location/3, error_text/2, refuse/2]).
+:- use_module(store,
+              [ add_clause/2, create_store/4, note/2, noted/2, remove_predicate/3, run_user_goal/2,
+                store_option/2, take_notes/3
+              ]).
+:- use_module(directives, [conditional/3, is_library/1, run_directive/4]).
+:- use_module(goals, [mentions/2]).
+:- use_module(modules, [add_owned/2, as_owner/3, leave_module/1, own_goal/3, resolve_calls/3]).
 
 /** <module> Reading a knowledge base, clause by clause
 
@@ -36,8 +41,8 @@ A file's _role_ says what its plain facts are:
 declarable(Facts, Directives, done) :-
     retractall(declaration_fact(_, _)),
     retractall(declaration_directive(_, _)),
-    forall('$member'(Name/Arity, Facts), assertz(declaration_fact(Name, Arity))),
-    forall('$member'(Name/Arity, Directives), assertz(declaration_directive(Name, Arity))).
+    forall(member(Name/Arity, Facts), assertz(declaration_fact(Name, Arity))),
+    forall(member(Name/Arity, Directives), assertz(declaration_directive(Name, Arity))).
 
 %!  forget_declarations(+Module, +Numbers:list, -Done) is det.
 %
@@ -45,7 +50,7 @@ declarable(Facts, Directives, done) :-
 %   have turned out to be declarations.
 
 forget_declarations(Module, Numbers, done) :-
-    forall(( '$member'(Number, Numbers), noted(Module, reference(Number, Reference)) ),
+    forall(( member(Number, Numbers), noted(Module, reference(Number, Reference)) ),
            forget_clause(Reference)),
     take_notes(Module, reference(_, _), _).
 
@@ -81,32 +86,23 @@ load_source(Module, Spec, Role, done) :-
         % The stream has a copy. While a large text stays on the stack, the stack grows to many times its size.
         garbage_collect,
         trim_stacks,
-        setup_call_cleanup(open_source(Module, File, Absolute, In, Old),
-                           read_source(In, source(Module, File, Role)),
-                           close_source(In, Old, Parent))
+        set_stream(In, file_name(Absolute)),
+        setup_call_cleanup(nb_setval(pyilp_file, File),
+                           in_source_module(Module, read_source(In, source(Module, File, Role))),
+                           ( nb_setval(pyilp_file, Parent), close(In) ))
     ;   Found = refused(Message, File, Line)
     ->  throw(pyilp_refusal(Message, File, Line))
     ;   true
     ).
-
-open_source(Module, File, Absolute, In, Old) :-
-    set_stream(In, file_name(Absolute)),
-    nb_setval(pyilp_file, File),
-    '$set_source_module'(Old, Module).
-
-close_source(In, Old, Parent) :-
-    '$set_source_module'(Old),
-    nb_setval(pyilp_file, Parent),
-    close(In).
 
 read_source(In, Source) :-
     Source = source(Module, File, Role),
     (   peek_string(In, 2, "#!") -> skip(In, 0'\n) ; true ),
     catch(read_clauses(In, Source, Role), Error, report(Error, File)),
     take_notes(Module, postponed(File, _, _), Postponed),
-    forall('$member'(postponed(_, Line, Goal), Postponed), run_directive(Goal, Module, File, Line)),
+    forall(member(postponed(_, Line, Goal), Postponed), run_directive(Goal, Module, File, Line)),
     take_notes(Module, module_file(File), Entered),
-    forall('$member'(_, Entered), leave_module(Module)).
+    forall(member(_, Entered), leave_module(Module)).
 
 report(error(syntax_error(What), Place), File) :-
     compound(Place),
@@ -142,7 +138,7 @@ read_clauses(In, Source, State) :-
 %   A level takes at least two cells, so small terms need no walk.
 
 check_depth(Term) :-
-    (   ( '$term_size'(Term, 20 000, _) ; within_depth(Term, 10 000) )
+    (   ( fits_in_cells(Term, 20 000) ; within_depth(Term, 10 000) )
     ->  true
     ;   refuse("operators are nested more than 10,000 deep. Write long data as a list", [])
     ).

@@ -1,9 +1,13 @@
 :- module(pyilp_models,
           [ key_models/4                % +Module, +Keyed, +Called, -Reply
           ]).
-:- use_module(store).
-:- use_module(goals).
-:- use_module(directives).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(store,
+              [ add_clause/2, clause_parts/3, is_defined/2, note/2, noted/2, own_predicate/2,
+                predicate_clause/3
+              ]).
+:- use_module(goals, [body_call/3, calls/3, map_calls/4]).
+:- use_module(directives, [run_directive/4]).
 
 /** <module> From the models format to the key format
 
@@ -22,11 +26,11 @@ key_models(Module, Keyed, Called, models(Ids, Renamings)) :-
     findall(Id, call(Staging:model(Id, _)), Ids),
     example_predicates(Module, Staging, Called, Local),
     findall(keyed(Name, Arity, New),
-            ( '$member'(Name/Arity, Local), keyed_name(Module, Local, Name/Arity, New) ),
+            ( member(Name/Arity, Local), keyed_name(Module, Local, Name/Arity, New) ),
             Renamings),
     forall(noted(Module, carried(Directive)), run_directive(Directive, Keyed, '', 0)),
     forall(noted(Module, tabled(Indicator, Spec)), copy_table(Indicator, Spec, Renamings, Keyed)),
-    forall('$member'(Renaming, Renamings), move_facts(Renaming, Staging, Keyed)),
+    forall(member(Renaming, Renamings), move_facts(Renaming, Staging, Keyed)),
     forall(noted(Module, model_rule(Id, Rule)), copy_clause(Rule, Id, Module, Renamings, Keyed)),
     forall(own_predicate(Module, Indicator), copy_predicate(Indicator, Module, Renamings, Keyed)),
     (   noted(Keyed, runtime_calls) -> add_runtime_calls(Renamings, Keyed) ; true ).
@@ -42,9 +46,9 @@ example_predicates(Module, Staging, Called, Local) :-
                 (   functor(Head, Name, Arity), Indicator = Name/Arity
                 ;   body_call(Module, Body, Indicator), lacks_clauses(Module, Indicator)
                 )
-            ;   ( '$member'(Indicator, Called) ; '$member'(_-Indicator, Calls) ),
+            ;   ( member(Indicator, Called) ; member(_-Indicator, Calls) ),
                 lacks_clauses(Module, Indicator)
-            ;   '$member'(Indicator-unknown, Calls)
+            ;   member(Indicator-unknown, Calls)
             ),
             Seeds),
     sort(Seeds, Sorted),
@@ -73,7 +77,7 @@ changed_by_rules(Module) :-
     memberchk(Name, [assert, asserta, assertz]).
 
 add_callers(Known, Calls, All) :-
-    findall(Caller, ( '$member'(Caller-Callee, Calls), memberchk(Callee, Known) ), Callers, Known),
+    findall(Caller, ( member(Caller-Callee, Calls), memberchk(Callee, Known) ), Callers, Known),
     sort(Callers, Larger),
     (   Larger == Known -> All = Known ; add_callers(Larger, Calls, All) ).
 
@@ -148,7 +152,7 @@ add_key(Key, Renamings, Keyed, Closure, Extra, New) :-
 %   below, so that an export of it stands alone.
 
 add_runtime_calls(Renamings, Keyed) :-
-    forall('$member'(keyed(Name, Arity, New), Renamings), assertz(Keyed:pyilp_keyed(Name, Arity, New))),
+    forall(member(keyed(Name, Arity, New), Renamings), assertz(Keyed:pyilp_keyed(Name, Arity, New))),
     forall(runtime_clause(Clause), assertz(Keyed:Clause)).
 
 runtime_clause((pyilp_call(Key, Goal) :-

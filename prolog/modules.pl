@@ -9,8 +9,12 @@
             resolve_calls/3,            % +Store, +Body, -Resolved
             import_as/3                 % +Store, +Spec, +Alias
           ]).
-:- use_module(store).
-:- use_module(goals).
+:- use_module(library(lists), [last/2, member/2]).
+:- use_module(store,
+              [ add_clause/2, clause_parts/3, is_defined/2, note/2, noted/2, own_predicate/2,
+                predicate_clause/3, protected/3, spec_indicator/2, table_predicate/2, take_notes/3
+              ]).
+:- use_module(goals, [closure_indicator/3, map_calls/4, map_clause/4, map_closure/5, mentions/2]).
 
 /** <module> A knowledge base's module files, merged into the one module of its store
 
@@ -33,7 +37,7 @@ dynamic predicates. A store without module files has no reading/1, and pays for 
 enter_module(Store, Name, Exports) :-
     push_owner(Store, Name),
     note(Store, module(Name)),
-    forall(( '$member'(Export, Exports), spec_indicator(Export, Indicator) ),
+    forall(( member(Export, Exports), spec_indicator(Export, Indicator) ),
            note(Store, exports(Name, Indicator))).
 
 leave_module(Store) :-
@@ -164,18 +168,18 @@ rename(Store, Owner, Name/Arity) :-
     note(Store, renamed(Owner, Name/Arity)),
     (   memberchk(Name/Arity, Owned) -> move_table(Store, Name/Arity, New) ; true ),
     (   noted(Store, scratch(Name/Arity)) -> dynamic(Store:New/Arity) ; true ),
-    forall('$member'(Indicator, Owned), rewrite(Store, Owner, Indicator)).
+    forall(member(Indicator, Owned), rewrite(Store, Owner, Indicator)).
 
 rewrite(Store, Owner, Name/Arity) :-
     findall(Clause, predicate_clause(Store, Name/Arity, Clause), Clauses),
     functor(Head, Name, Arity),
     retractall(Store:Head),
-    forall('$member'(Clause, Clauses),
+    forall(member(Clause, Clauses),
            ( map_clause(Store, current_name(Store, Owner), Clause, New), add_clause(Store, New) )).
 
 move_table(Store, Indicator, New) :-
     take_notes(Store, tabled(Indicator, _), Tables),
-    forall('$member'(tabled(_, Spec), Tables),
+    forall(member(tabled(_, Spec), Tables),
            ( untable(Store:Indicator),
              renamed_spec(Spec, New, Renamed),
              table_predicate(Store, Renamed)
@@ -253,7 +257,7 @@ forward(Store, From/Arity, To) :-
 import_as(Store, Spec, Alias) :-
     spec_indicator(Spec, Name/Arity),
     findall(Each, noted(Store, exports(Each, Name/Arity)), Owners),
-    (   '$last'(Owners, Owner) -> true ; Owner = user ),
+    (   last(Owners, Owner) -> true ; Owner = user ),
     functor(Head, Alias, Arity),
     with_name(Head, Name, Goal),
     resolve_calls(Store, Owner:Goal, Body),

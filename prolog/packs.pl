@@ -1,8 +1,9 @@
 :- module(pyilp_packs,
           [ cover/7                     % +Module, +Limit, +Threads, +Key, +Marker, +Groups, -Reply
           ]).
-:- use_module(errors).
-:- use_module(workers).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(errors, [error_text/2, refuse/2, within_limit/2]).
+:- use_module(workers, [on_threads/2]).
 
 :- set_prolog_flag(optimise, true).
 
@@ -45,10 +46,10 @@ run_parts(Threads, Batches, Limit, HitLists, Tables) :-
     length(Batches, Count),
     Size is max(1, Count // (4*Threads)),
     runs(Batches, Size, Runs),
-    findall(run_part(Run, Limit, _), '$member'(Run, Runs), Goals),
+    findall(run_part(Run, Limit, _), member(Run, Runs), Goals),
     on_threads(Threads, Goals),
-    findall(Hits, '$member'(run_part(_, _, part(_, Hits, _)), Goals), HitLists),
-    findall(table(Length, Table), '$member'(run_part(_, _, part(Length, _, Table)), Goals), Tables).
+    findall(Hits, member(run_part(_, _, part(_, Hits, _)), Goals), HitLists),
+    findall(table(Length, Table), member(run_part(_, _, part(Length, _, Table)), Goals), Tables).
 
 run_part(Batches, Limit, part(Count, Hits, Table)) :-
     setup_call_cleanup(trie_new(Trie),
@@ -76,7 +77,7 @@ group_batches([Keys|Runs], Start, Job, Last, [batch(Start, Keys, Job)|Batches], 
 runs([], _, []) :- !.
 runs(Items, Size, [Run|Runs]) :-
     length(Run, Size),
-    '$append'(Run, Rest, Items),
+    append(Run, Rest, Items),
     !,
     runs(Rest, Size, Runs).
 runs(Items, _, [Items]).
@@ -97,7 +98,7 @@ run_batches([batch(Start, Keys, Job)|Batches], Limit, Trie, Hits) :-
     ).
 
 run_job(job(Key, Trie, Hit, Module:Goal), Keys, Shared, Hits, Rest) :-
-    findall(Hit, Module:(Trie = Shared, '$member'(Key, Keys), Goal), Hits, Rest).
+    findall(Hit, Module:(Trie = Shared, lists:member(Key, Keys), Goal), Hits, Rest).
 
 %   packs_goal(+Packs, ?Trie, ?Hit, -Goal) is det: Goal has a solution for each hit on one example.
 %   `(Goal, true)` keeps an if-then from taking the next branch for its else.
@@ -123,7 +124,7 @@ prefixed_tests(Tests, Query, Prefixed) :-
 prefix_each([], _, []).
 prefix_each([Test|Tests], Prefix, [Literals-Test|Prefixed]) :-
     arg(2, Test, Own),
-    '$append'(Prefix, Own, Literals),
+    append(Prefix, Own, Literals),
     prefix_each(Tests, Prefix, Prefixed).
 
 %   branches(+Tests, +Context, ?Trie, ?Hit, -Goal) is det.

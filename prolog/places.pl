@@ -1,7 +1,8 @@
 :- module(pyilp_places,
           [ clause_places/4             % +Module, +Text, +Indicators, -Places
           ]).
-:- use_module(goals).
+:- use_module(library(lists), [member/2]).
+:- use_module(goals, [body_call/3]).
 
 /** <module> Where clauses stand in the text of a file
 
@@ -66,7 +67,7 @@ head(Written, Outer, Indicators, Head, Span, Spans) :-
     memberchk(Name/Arity, Indicators),
     span(Positions, Span),
     (   Positions = term_position(_, _, _, _, Arguments)
-    ->  findall(Each, ( '$member'(Argument, Arguments), span(Argument, Each) ), Spans)
+    ->  findall(Each, ( member(Argument, Arguments), span(Argument, Each) ), Spans)
     ;   Spans = []
     ).
 

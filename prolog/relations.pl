@@ -2,7 +2,7 @@
           [ list_relation/8             % +Module, +Limit, +Most, +Inputs, +Input, +Outputs, +Goal, -Reply
           ]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module(errors).
+:- use_module(errors, [refuse/2, within_limit/2]).
 :- use_module(store, [check_safe/3]).
 
 /** <module> A relation's answers, as text that Python splits into columns

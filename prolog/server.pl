@@ -3,15 +3,21 @@
             start/0,
             interrupt/2                 % +Thread, +Ticket
           ]).
-:- use_module(errors).
-:- use_module(guards).
-:- use_module(store).
-:- use_module(loader).
+:- use_module(errors, [error_text/2, refuse/2]).
+:- use_module(guards, [install_guards/0]).
+:- use_module(store,
+              [ check_safe/3, create_store/4, declare/3, destroy_store/2, hide_predicates/3, protected/3,
+                remove_predicate/3, take_notes/3, undefined/3
+              ]).
+:- use_module(loader, [declarable/3, forget_declarations/3, load_source/4]).
 :- use_module(modules, [exported/2]).
-:- use_module(packs).
-:- use_module(survey).
+:- use_module(packs, [cover/7]).
+:- use_module(survey,
+              [ answers/8, call_graph/2, derived_facts/4, facts/4, has_models/2, natures/3, other_values/4,
+                predicates/2, solutions/4
+              ]).
 :- autoload(classify, [see_into/3, classify/8]).
-:- autoload(evidence, [first_answers/8, nearby_facts/6]).
+:- autoload(evidence, [nearby_facts/6]).
 :- autoload(export, [export_program/3]).
 :- autoload(models, [key_models/4]).
 :- autoload(places, [clause_places/4]).

@@ -20,8 +20,10 @@
             run_user_goal/2,            % +Module, +Goal
             check_safe/3                % +Module, +Goal, -Done
           ]).
+:- use_module(library(lists), [member/2]).
 :- use_module(confined, [confine/1, forget_globals/1]).
-:- use_module(errors).
+:- use_module(compat, [destroy_module/1, forget_tables/1, in_source_module/2, is_imported/1]).
+:- use_module(errors, [within_limit/2]).
 :- autoload(library(sandbox), [safe_goal/1]).
 
 /** <module> The module that holds one data set
@@ -56,18 +58,11 @@ destroy_store(Module, done) :-
     forget_globals(Module),
     retractall(noted(Module, _)),
     retractall(store_option(Module, _)),
-    retractall(system:'$load_context_file'(_, Module, _)),
     forall(own_predicate(Module, Name/Arity),
            ( functor(Head, Name, Arity), catch(retractall(Module:Head), _, true) )),
     garbage_collect_clauses,
-    '$destroy_module'(Module),
+    destroy_module(Module),
     garbage_collect_atoms.
-
-%   abolish_module_tables/1 deletes while it walks the index of tables, which then keeps their keys for good.
-
-forget_tables(Module) :-
-    findall(Trie, ( '$tbl_variant_table'(Variants), trie_gen(Variants, Module:_, Trie) ), Tries),
-    forall('$member'(Trie, Tries), '$tbl_destroy_table'(Trie)).
 
 %!  note(+Module, +Note) is det.
 %!  noted(?Module, ?Note) is nondet.
@@ -100,8 +95,7 @@ override_import(Module, Clause, Error) :-
 
 drop_import(Module, Name/Arity) :-
     functor(Head, Name, Arity),
-    '$c_current_predicate'(_, Module:Head),
-    '$get_predicate_attribute'(Module:Head, imported, _),
+    is_imported(Module:Head),
     \+ protected(Module, [Name/Arity], [_]),
     abolish(Module:Name/Arity).
 
@@ -149,7 +143,7 @@ clause_parts(Head, Head, true).
 %!  undefined(+Module, +Indicators:list, -Undefined:list) is det.
 
 undefined(Module, Indicators, Undefined) :-
-    findall(Indicator, ( '$member'(Indicator, Indicators), \+ is_defined(Module, Indicator) ), Undefined).
+    findall(Indicator, ( member(Indicator, Indicators), \+ is_defined(Module, Indicator) ), Undefined).
 
 %!  protected(+Module, +Indicators:list, -Protected:list) is det.
 %
@@ -157,7 +151,7 @@ undefined(Module, Indicators, Undefined) :-
 
 protected(_, Indicators, Protected) :-
     findall(Name/Arity,
-            ( '$member'(Name/Arity, Indicators),
+            ( member(Name/Arity, Indicators),
               current_predicate(system:Name/Arity),
               functor(Head, Name, Arity),
               predicate_property(system:Head, iso)
@@ -169,7 +163,7 @@ protected(_, Indicators, Protected) :-
 %   Make predicates without clauses fail, instead of raising an error.
 
 declare(Module, Specs, done) :-
-    forall('$member'(Spec, Specs),
+    forall(member(Spec, Specs),
            ( spec_indicator(Spec, Indicator), ignore(drop_import(Module, Indicator)), dynamic(Module:Spec) )).
 
 %!  table_predicate(+Module, +Spec) is det.
@@ -194,7 +188,7 @@ spec_indicator(Head, Name/Arity) :- functor(Head, Name, Arity).
 %   Move the label predicates' clauses out of the module, so that no rule can see them.
 
 hide_predicates(Module, Indicators, done) :-
-    forall(( '$member'(Name/Arity, Indicators), own_predicate(Module, Name/Arity) ),
+    forall(( member(Name/Arity, Indicators), own_predicate(Module, Name/Arity) ),
            ( forall(predicate_clause(Module, Name/Arity, Clause), note(Module, hidden(Clause))),
              note(Module, label_predicate(Name/Arity)),
              functor(Head, Name, Arity),
@@ -226,8 +220,6 @@ run_user_goal(Module, Goal) :-
 
 check_safe(Module, Goal, done) :-
     (   store_option(Module, sandbox(true))
-    ->  setup_call_cleanup('$set_source_module'(Old, Module),
-                           safe_goal(Module:Goal),
-                           '$set_source_module'(Old))
+    ->  in_source_module(Module, safe_goal(Module:Goal))
     ;   true
     ).

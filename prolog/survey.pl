@@ -1,6 +1,6 @@
 :- module(pyilp_survey,
           [ solutions/4,                % +Module, +Template, +Goal, -Solutions
-            answers/6,                  % +Module, +Keys, +Key, +Template, +Goal, -Answers
+            answers/8,                  % +Module, +Limit, +Most, +Keys, +Key, +Template, +Goal, -Answers
             facts/4,                    % +Module, +Indicator, +Most, -Rows
             derived_facts/4,            % +Module, +Indicator, +Most, -Rows
             predicates/2,               % +Module, -Predicates
@@ -9,7 +9,10 @@
             natures/3,                  % +Module, +Indicators, -Natures
             other_values/4              % +Module, +Places, +Known, -Values
           ]).
-:- use_module(store).
+:- use_module(library(lists), [member/2]).
+:- use_module(store, [check_safe/3, noted/2, own_predicate/2, predicate_clause/3, run_user_goal/2]).
+:- autoload(library(ordsets), [ord_subtract/3]).
+:- autoload(library(solution_sequences), [distinct/2, limit/2]).
 :- autoload(goals, [calls/3]).
 
 /** <module> Questions about a loaded knowledge base
@@ -22,29 +25,21 @@
 solutions(Module, Template, Goal, Solutions) :-
     run_user_goal(Module, findall(Template, Goal, Solutions)).
 
-%!  answers(+Module, +Keys:list, +Key, +Template, +Goal, -Answers:list) is det.
+%!  answers(+Module, +Limit, +Most, +Keys:list, +Key, +Template, +Goal, -Answers:list) is det.
 %
-%   Answers holds, for each of Keys as Key, a list of Template for Goal's solutions. This is only a look at the
-%   data: where Goal has many solutions, is slow or throws, the list holds those that came before.
+%   Answers holds, for each of Keys as Key, at most Most distinct instances of Template. This is only a look at the
+%   data: where Goal throws or takes over Limit inferences, the list holds those that came before.
 
-answers(Module, Keys, Key, Template, Goal, Answers) :-
+answers(Module, Limit, Most, Keys, Key, Template, Goal, Answers) :-
     findall(Found,
-            ( '$member'(Key, Keys), findall(Template, at_most(20, quick_solution(20_000, Module:Goal)), Found) ),
+            ( member(Key, Keys),
+              findall(Template, quick_solution(Limit, limit(Most, distinct(Template, Module:Goal))), Found)
+            ),
             Answers).
 
 quick_solution(Limit, Goal) :-
     catch(call_with_inference_limit(Goal, Limit, Result), Ball, ( Ball == pyilp_interrupt, throw(Ball) )),
     Result \== inference_limit_exceeded.
-
-%   As limit/2, whose library would take longer to load than a small data set does.
-
-at_most(Most, Goal) :-
-    Count = count(0),
-    call(Goal),
-    arg(1, Count, Before),
-    Now is Before+1,
-    nb_setarg(1, Count, Now),
-    (   Now < Most -> true ; ! ).
 
 %!  facts(+Module, +Indicator, +Most:integer, -Rows:list) is det.
 %
@@ -53,7 +48,7 @@ at_most(Most, Goal) :-
 facts(Module, Name/Arity, Most, Rows) :-
     length(Arguments, Arity),
     Head =.. [Name|Arguments],
-    findall(Arguments, at_most(Most, clause(Module:Head, true)), Rows).
+    findall(Arguments, limit(Most, clause(Module:Head, true)), Rows).
 
 %!  derived_facts(+Module, +Indicator, +Most:integer, -Rows:list) is det.
 %
@@ -65,7 +60,7 @@ derived_facts(Module, Name/Arity, Most, Rows) :-
     Head =.. [Name|Arguments],
     Limit is 100*Most,
     (   quick_solution(Limit,
-                       ( check_safe(Module, Head, _), findall(Arguments, at_most(Most, Module:Head), Found) )),
+                       ( check_safe(Module, Head, _), findall(Arguments, limit(Most, Module:Head), Found) )),
         ground(Found)
     ->  sort(Found, Rows)
     ;   Rows = []
@@ -110,7 +105,7 @@ call_graph(Module, Calls) :-
 %     - `other`: anything else
 
 natures(Module, Indicators, Natures) :-
-    findall(Nature, ( '$member'(Indicator, Indicators), once(nature(Module, Indicator, Nature)) ), Natures).
+    findall(Nature, ( member(Indicator, Indicators), once(nature(Module, Indicator, Nature)) ), Natures).
 
 nature(_, Name/2, equality) :-
     memberchk(Name, [=, ==]).
@@ -123,13 +118,13 @@ nature(Module, Name/2, equality) :-
     findall(Clause, predicate_clause(Module, Name/2, Clause), [Clause]),
     Head =.. [Name, X, Y],
     Same =.. [Name, X, X],
-    '$member'(Form, [Same, (Same :- !), (Head :- X = Y), (Head :- X == Y), (Head :- Y = X), (Head :- Y == X)]),
+    member(Form, [Same, (Same :- !), (Head :- X = Y), (Head :- X == Y), (Head :- Y = X), (Head :- Y == X)]),
     Clause =@= Form.
 nature(Module, Name/2, Nature) :-
     own_predicate(Module, Name/2),
     only_compares(Module, Name/2),
-    '$member'(Kind, [number, float, integer]),
-    '$member'(Comparison, [>=, =<, >, <]),
+    member(Kind, [number, float, integer]),
+    member(Comparison, [>=, =<, >, <]),
     forall(( sample(Kind, X), sample(Kind, Y) ), agrees(Module:Name, Comparison, X, Y)),
     (   Kind == number -> Nature = Comparison ; atom_concat('like ', Comparison, Nature) ).
 nature(_, _, other).
@@ -151,7 +146,7 @@ is_relation(Module, Callers, Name/Arity) :-
 
 binds_all(Body, Module, Callers, Head) :-
     forall(way_through(Body, Literals, []),
-           ( forall('$member'(Literal, Literals),
+           ( forall(member(Literal, Literals),
                     ( callable(Literal),
                       functor(Literal, Name, Arity),
                       is_relation(Module, Callers, Name/Arity)
@@ -185,13 +180,13 @@ plain_comparison(Goal) :-
     callable(Goal),
     Goal =.. [Name|Arguments],
     (   memberchk(Name, [',', ;, ->, \+, not, !, true])
-    ->  forall('$member'(Argument, Arguments), plain_comparison(Argument))
+    ->  forall(member(Argument, Arguments), plain_comparison(Argument))
     ;   memberchk(Name, [number, float, integer, var, nonvar, ground, >=, =<, >, <, =:=, =, ==]),
-        \+ ( '$member'(Argument, Arguments), nonvar(Argument) )
+        \+ ( member(Argument, Arguments), nonvar(Argument) )
     ).
 
 sample(Kind, Number) :-
-    '$member'(Number, [-2, -0.5, 0, 1.5, 3]),
+    member(Number, [-2, -0.5, 0, 1.5, 3]),
     call(Kind, Number).
 
 agrees(Predicate, Comparison, X, Y) :-
@@ -208,24 +203,12 @@ agrees(Predicate, Comparison, X, Y) :-
 other_values(Module, Places, Known, Values) :-
     sort(Known, Sorted),
     findall(found(Count, Others),
-            ( '$member'(Value-Goal, Places),
+            ( member(Value-Goal, Places),
               findall(Value, Module:Goal, All),
               sort(All, Distinct),
-              subtract_sorted(Distinct, Sorted, Others),
+              ord_subtract(Distinct, Sorted, Others),
               length(Distinct, Total),
               length(Others, Unknown),
               Count is Total-Unknown
             ),
             Values).
-
-subtract_sorted([], _, []).
-subtract_sorted([Item|Items], Known, Rest) :-
-    (   Known = [First|Later]
-    ->  compare(Order, Item, First),
-        subtract_step(Order, Item, Items, First, Later, Rest)
-    ;   Rest = [Item|Items]
-    ).
-
-subtract_step(<, Item, Items, First, Later, [Item|Rest]) :- subtract_sorted(Items, [First|Later], Rest).
-subtract_step(=, _, Items, _, Later, Rest) :- subtract_sorted(Items, Later, Rest).
-subtract_step(>, Item, Items, _, Later, Rest) :- subtract_sorted([Item|Items], Later, Rest).

@@ -1,6 +1,7 @@
 :- module(pyilp_workers,
           [ on_threads/2                % +Count, :Goals
           ]).
+:- use_module(library(lists), [member/2]).
 
 /** <module> Goals on several threads, none of which outlives the call
 
@@ -57,7 +58,7 @@ collect([Goal|Goals], Number, Crew) :-
     collect(Goals, Next, Crew).
 
 dismiss(crew(Jobs, Results, Threads)) :-
-    forall('$member'(Thread, Threads), stop(Thread)),
+    forall(member(Thread, Threads), stop(Thread)),
     message_queue_destroy(Jobs),
     message_queue_destroy(Results).
 

@@ -12,7 +12,7 @@ from pyilp.language.joins import Adjacency, Hop
 from pyilp.logic.terms import Indicator
 
 
-class Cells(NamedTuple):
+class ColumnArray(NamedTuple):
     """A column."""
 
     table: str
@@ -29,7 +29,7 @@ class Cells(NamedTuple):
 class FactArrays:
     table: str
     """The examples' own, whose rows are in the order of `Dataset.keys`."""
-    columns: Mapping[Indicator, Cells]
+    columns: Mapping[Indicator, ColumnArray]
     hops: Mapping[Hop, Adjacency]
     join_limit: int
     """No generated test joins more rows, for all the examples together."""

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -15,11 +14,11 @@ from pyilp.auditing.spelling import Names, folded
 from pyilp.dataset import Dataset
 from pyilp.errors import InputError, located, warn
 from pyilp.files import StrPath, read_text
-from pyilp.readers.tables.delimited import records
+from pyilp.phrases import listed, shown
+from pyilp.readers.tables.delimited import find_delimiter, records
 
 _COLUMNS = ("example", "action", "label", "suggested", "flagged", "decision")
 _ROWS_ABOVE_HEADER = 20
-_LONGEST_QUOTE = 80
 _FLAGS = {
     **dict.fromkeys(("true", "t", "yes", "y", "x", "1", "1.0"), True),
     **dict.fromkeys(("false", "f", "no", "n", "", "0", "0.0"), False),
@@ -83,13 +82,11 @@ def _rows(text: str, path: Path) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _header(text: str, path: Path) -> tuple[str, int, list[str]]:
-    """The delimiter is the one that reveals the columns' names."""
-    for delimiter in ",;\t|":
-        with suppress(InputError):
-            for cells, line, _ in islice(records(text, delimiter, path, strict=False), _ROWS_ABOVE_HEADER):
-                names = list(map(folded, cells))
-                if "example" in names and ("action" in names or "flagged" in names):
-                    return delimiter, line, names
+    delimiter = find_delimiter(text)
+    for cells, line, _ in islice(records(text, delimiter, path), _ROWS_ABOVE_HEADER):
+        names = list(map(folded, cells))
+        if "example" in names and ("action" in names or "flagged" in names):
+            return delimiter, line, names
     raise InputError(
         "found no header. It must name the columns example,action,label, or be that of an audit's CSV, "
         "with example and flagged.",
@@ -145,12 +142,12 @@ class _Reader:
         """Empty for an undecided row. An action that a person has added to an audit's row overrides its flag."""
         action = folded(row.get("action", ""))
         if action not in ("keep", "drop", "relabel", ""):
-            raise self._error(f"the action is {_quoted(row['action'])}. Write keep, drop or relabel.")
+            raise self._error(f"the action is {shown(row['action'])}. Write keep, drop or relabel.")
         if action:
             return action
         flagged = _FLAGS.get(folded(row.get("flagged", "")))
         if flagged is None:
-            raise self._error(f"flagged is {_quoted(row['flagged'])}. Write true or false.")
+            raise self._error(f"flagged is {shown(row['flagged'])}. Write true or false.")
         return "" if not flagged else "relabel" if self._relabel else "drop"
 
     def _examples(self, cell: str, missing_ok: bool) -> list[int]:
@@ -160,7 +157,7 @@ class _Reader:
         names = self._example_names.meant_by(cell)
         if len(names) > 1:
             raise self._error(
-                f"the example {_quoted(cell)} could be {_either(names)}. Spell it as the data does."
+                f"the example {shown(cell)} could be {_either(names)}. Spell it as the data does."
             )
         if names and self._positions[names[0]]:
             for other in self._example_names.shortened_to(names[0])[:1]:
@@ -174,9 +171,7 @@ class _Reader:
         if missing_ok:
             self._absent.append(cell)
             return []
-        problem = (
-            f"the example {_quoted(cell)} has no label" if names else f"there is no example {_quoted(cell)}"
-        )
+        problem = f"the example {shown(cell)} has no label" if names else f"there is no example {shown(cell)}"
         raise self._error(
             f"{problem} in {self._data.place}. Use the data that was audited, or remove the row."
         )
@@ -185,7 +180,7 @@ class _Reader:
         names = self._class_names.meant_by(cell)
         if len(names) != 1:
             choices = _either(names or list(self._classes))
-            raise self._error(f"the label {_quoted(cell)} is not one of the data's. Write {choices}.")
+            raise self._error(f"the label {shown(cell)} is not one of the data's. Write {choices}.")
         return self._classes[names[0]]
 
     def _labelled(self, positions: list[int], cell: str) -> list[int]:
@@ -220,11 +215,5 @@ class _Reader:
             raise self._error(f"line {line} decides otherwise on the example {name}. Remove one of the two.")
 
 
-def _quoted(cell: str) -> str:
-    """A stray quote can make one cell of many rows."""
-    return repr(cell if len(cell) <= _LONGEST_QUOTE else f"{cell[:_LONGEST_QUOTE]}…")
-
-
 def _either(names: list[str]) -> str:
-    shown = [repr(name) for name in names[:8]] + (["another"] if len(names) > 8 else [])
-    return " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return listed(map(repr, names), 8, "or")

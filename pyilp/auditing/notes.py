@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pyilp.dataset import Dataset
 from pyilp.features.listing import Indices
 from pyilp.filters import LabelScores
+from pyilp.phrases import listed
 
 ONE_CLASS = "All the labels are the same, so none can be shown wrong."
 
@@ -19,7 +20,7 @@ _FEWEST_LEARNABLE, _SHOWN = 5, 10
 def on_copies(columns: Sequence[str]) -> Iterator[str]:
     if columns:
         yield (
-            f"The label seems to have been copied into {_listed(columns)}, errors and all, so the labels were "
+            f"The label seems to have been copied into {listed(columns)}, errors and all, so the labels were "
             "judged by the other evidence. If so, leave the column out of the data, or the model may use it. "
             "If the label truly follows from it, these suspects are right."
         )
@@ -54,12 +55,8 @@ def on_small_classes(found: LabelScores, classes: NDArray[Any]) -> Iterator[str]
     sizes = np.bincount(found.codes)
     doubted = classes[(sizes < _FEWEST_LEARNABLE) & (np.bincount(found.codes, found.doubtful) > sizes / 2)]
     if len(doubted):
-        names = _listed([f"'{name}'" for name in doubted])
+        names = listed([f"'{name}'" for name in doubted])
         yield (
             f"A class of fewer than {_FEWEST_LEARNABLE} examples is hard to learn, so its labels may look wrong. "
             f"Here that concerns {names}."
         )
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_SHOWN]) + (f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else "")

@@ -44,7 +44,7 @@ def opinions_of(views: Views, codes: Indices, n_classes: int, seed: int) -> Iter
 def others_alike(keys: Indices, labels: Floats) -> Floats:
     """For each example, the labels of the others with its key, counted by class."""
     distinct, numbers = np.unique(keys, return_inverse=True)
-    return np.asarray(pointers(numbers, len(distinct)).T @ labels)[numbers] - labels
+    return np.asarray(np.asarray(pointers(numbers, len(distinct)).T @ labels)[numbers] - labels)
 
 
 def _out_of_bag(matrix: Dense, codes: Indices, seed: int) -> Floats:

@@ -76,7 +76,7 @@ def _exactly(gram: Floats, targets: Floats, penalty: float) -> Floats:
     root, _ = linalg.lapack.dtrtri(
         linalg.cholesky(gram.T, overwrite_a=True, check_finite=False), overwrite_c=True
     )
-    return targets - root @ (root.T @ targets) / np.einsum("ij,ij->i", root, root)[:, None]
+    return np.asarray(targets - root @ (root.T @ targets) / np.einsum("ij,ij->i", root, root)[:, None])
 
 
 def _in_blocks(

@@ -56,7 +56,7 @@ def left_out_stumps(matrix: np.ndarray, codes: Indices, n_classes: int) -> Float
             summed[:-1] += on_left[::-1].cumsum(axis=0)[::-1]
             summed[1:] += on_right.cumsum(axis=0)
             votes[codes == code] += summed[first_left[codes == code]]
-    return votes / votes.sum(axis=1, keepdims=True)
+    return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
 
 def _votes(side: Indices, code: int, prior: float, weights: Floats) -> Floats:
@@ -66,4 +66,4 @@ def _votes(side: Indices, code: int, prior: float, weights: Floats) -> Floats:
     """
     others = side + prior
     others[:, code] = np.maximum(others[:, code] - 1, prior)
-    return others * (weights / others[:, code])[:, None]
+    return np.asarray(others * (weights / others[:, code])[:, None])

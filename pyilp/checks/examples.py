@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from pyilp.checks.descriptions import Descriptions
-from pyilp.checks.naming import listed, used_predicates
+from pyilp.checks.naming import used_predicates
 from pyilp.dataset import Dataset
 from pyilp.errors import located
+from pyilp.phrases import listed
 from pyilp.readers.labels import Key
 
 MAX_FACTS = 2_000_000
@@ -31,7 +32,9 @@ def example_warnings(data: Dataset) -> list[str]:
     ids, labels = data.examples.ids.tolist(), data.labels.tolist()
     messages = []
     if bare := [name for name, has_facts in zip(ids, described, strict=True) if not has_facts]:
-        subject = f"example {bare[0]} has" if len(bare) == 1 else f"the examples {listed(bare)} have"
+        subject = (
+            f"example {bare[0]} has" if len(bare) == 1 else f"the examples {listed(bare, 5, 'and')} have"
+        )
         advice = " Check how the key is spelled." if data.target.written_keys else ""
         messages.append(f"{subject} no facts that a mode uses.{advice}")
     alike: dict[int, dict[Key, tuple[str, object]]] = defaultdict(dict)
@@ -48,7 +51,7 @@ def _of_conflicts(groups: list[list[tuple[str, object]]]) -> str:
     """Each group is shown by one example of each of its labels."""
     firsts = [{label: name for name, label in reversed(group)} for group in groups[:3]]
     shown = "; ".join(
-        listed(sorted(f"{name} ({label})" for label, name in group.items())) for group in firsts
+        listed(sorted(f"{name} ({label})" for label, name in group.items()), 5, "and") for group in firsts
     )
     more = f"; and {len(groups) - 3:,} more groups" if len(groups) > 3 else ""
     return (

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.checks.naming import listed, predicate_name, used_predicates
+from pyilp.checks.naming import predicate_name, used_predicates
 from pyilp.checks.predictability import Guess, bits_saved, guesses
 from pyilp.checks.probes import Answers, Probe, probes_of
 from pyilp.dataset import Dataset
 from pyilp.errors import located, warn
 from pyilp.logic.terms import Indicator
+from pyilp.phrases import listed
 from pyilp.readers.labels import label_name
 
 _GLANCE, _LOOK = 40, 1500
@@ -44,7 +45,9 @@ def leak_warnings(data: Dataset) -> list[str]:
     messages = [_of_used(leak, data) for leak in leaks if leak.predicate in used]
     if idle := [predicate_name(leak.predicate, data) for leak in leaks if leak.predicate not in used]:
         gives, it = ("gives", "it") if len(idle) == 1 else ("each give", "them")
-        messages.append(f"{listed(idle)} {gives} the label away. No mode uses {it}, and none should.")
+        messages.append(
+            f"{listed(idle, 5, 'and')} {gives} the label away. No mode uses {it}, and none should."
+        )
     return messages
 
 

@@ -25,6 +25,7 @@ from pyilp.logic.terms import (
     variables,
 )
 from pyilp.logic.writing import format_indicator, format_term
+from pyilp.phrases import shortened
 
 
 def mode_warnings(data: Dataset) -> list[str]:
@@ -145,6 +146,5 @@ def _has_solution(data: Dataset, goals: list[Term]) -> bool:
 
 
 def _never(declaration: Declaration, cause: str) -> str:
-    text = format_declaration(declaration.term).removesuffix(".")
-    shown = text if len(text) <= 100 else f"{text[:97]}..."
+    shown = shortened(format_declaration(declaration.term).removesuffix("."), 100)
     return located(f"{shown} can never apply: {cause}.", declaration.file, declaration.line)

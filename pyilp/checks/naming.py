@@ -1,7 +1,5 @@
 """A data set's predicates as its author knows them."""
 
-from collections.abc import Sequence
-
 from pyilp.dataset import Dataset
 from pyilp.logic.goals import reachable
 from pyilp.logic.terms import Indicator
@@ -15,9 +13,3 @@ def predicate_name(predicate: Indicator, data: Dataset) -> str:
 def used_predicates(data: Dataset) -> set[Indicator]:
     """Those that a test can call, directly or through rules."""
     return set(reachable(data.store.call_graph(), data.language.called))
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    """`a, b and c`, or `a, b and 7 more`."""
-    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most + 1 else names
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

@@ -11,6 +11,7 @@ from pyilp.language.bias import DECLARATIONS
 from pyilp.language.settings import NEUTRAL, OPERATIONAL
 from pyilp.logic.printing import format_declaration
 from pyilp.logic.terms import indicator
+from pyilp.phrases import counted
 
 _SHOWN_CANDIDATES = 20
 
@@ -29,7 +30,7 @@ def describe_data(data: Dataset) -> str:
         _section("Files", map(str, data.files)) if data.files else "",
         _section("Notes", data.notes) if data.notes else "",
         _section(
-            f"Examples: {len(data):,} in {_count(len(classes), 'class', 'classes')}", _aligned(examples)
+            f"Examples: {len(data):,} in {counted(len(classes), 'class', 'classes')}", _aligned(examples)
         ),
         _section(f"Predicates: {len(predicates):,}", _aligned(predicates)),
         _section("Modes and settings, to paste and edit", declaration_lines(data)),
@@ -61,9 +62,5 @@ def _aligned(rows: Sequence[tuple[str, str]]) -> list[str]:
 
 
 def _clause_counts(n_facts: int, n_rules: int) -> str:
-    counts = [_count(n, word, f"{word}s") for n, word in ((n_facts, "fact"), (n_rules, "rule")) if n]
+    counts = [counted(n, word) for n, word in ((n_facts, "fact"), (n_rules, "rule")) if n]
     return ", ".join(counts) or "no facts"
-
-
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"

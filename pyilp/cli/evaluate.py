@@ -122,7 +122,7 @@ def _as_text(result: "Evaluation", relabel: bool) -> str:
 def _confusions(matrix: "pd.DataFrame") -> str:
     """The matrix or, if it is too wide for a terminal, its commonest errors."""
     if len(matrix) <= _WIDEST_MATRIX:
-        return matrix.rename_axis(index=None, columns="true \\ predicted").to_string()
+        return str(matrix.rename_axis(index=None, columns="true \\ predicted").to_string())
     cells = matrix.stack().rename("examples").reset_index()
     errors = cells[(cells["true"] != cells["predicted"]) & (cells["examples"] > 0)]
     if errors.empty:

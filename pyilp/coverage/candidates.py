@@ -87,4 +87,4 @@ def varying_columns(candidates: CandidateSet, examples: int) -> list[int]:
     if not candidates.columns:
         return []
     values = candidates.values[:, to_positions(examples)]
-    return (values.min(axis=1) < values.max(axis=1)).nonzero()[0].tolist()
+    return list((values.min(axis=1) < values.max(axis=1)).nonzero()[0].tolist())

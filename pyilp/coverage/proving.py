@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.arrays import Cells, FactArrays
+from pyilp.arrays import ColumnArray, FactArrays
 from pyilp.language.joins import Hop, Rows
 from pyilp.logic.terms import Struct, Term, Var, arguments, conjuncts, indicator, variables
 from pyilp.logic.writing import format_term
@@ -28,7 +28,7 @@ class TooManySolutions(Exception):
     pass
 
 
-class Binding(NamedTuple):
+class Assignment(NamedTuple):
     """A variable's value in each solution: a row of `table`, one of `categories`, or else a number."""
 
     values: NDArray[Any]
@@ -39,19 +39,19 @@ class Binding(NamedTuple):
 class Solutions(NamedTuple):
     origins: Rows
     """For each solution, the one that it extends among those that the proof began with. In rising order."""
-    bindings: dict[Term, Binding | None]
+    bindings: dict[Term, Assignment | None]
     """None where the value was not kept."""
 
     def take(self, chosen: Rows) -> "Solutions":
         return Solutions(
             self.origins[chosen],
-            {v: b and Binding(b.values[chosen], b.table, b.categories) for v, b in self.bindings.items()},
+            {v: b and Assignment(b.values[chosen], b.table, b.categories) for v, b in self.bindings.items()},
         )
 
     def where(self, holds: NDArray[np.bool_]) -> "Solutions":
         return self if holds.all() else self.take(holds.nonzero()[0])
 
-    def binding(self, term: Term, value: Binding) -> "Solutions":
+    def binding(self, term: Term, value: Assignment) -> "Solutions":
         if not isinstance(term, Var) or term in self.bindings:
             raise Unsupported
         return Solutions(self.origins, {**self.bindings, term: value})
@@ -102,7 +102,7 @@ class Prover:
         if predicate == ("is", 2) and indicator(args[1]) == ("/", 2):
             dividends, divisors = map(given.numbers, arguments(args[1]))
             if (divisors >= 1).all():
-                return given.binding(args[0], Binding(dividends / divisors))
+                return given.binding(args[0], Assignment(dividends / divisors))
         raise Unsupported
 
     def _within(self, goal: Term, given: Solutions) -> Solutions:
@@ -116,13 +116,13 @@ class Prover:
         if adjacency.fan_out[rows].sum() > self._most_solutions:
             raise TooManySolutions
         sources, reached = adjacency.follow(rows)
-        return given.take(sources).binding(end, Binding(reached, adjacency.end))
+        return given.take(sources).binding(end, Assignment(reached, adjacency.end))
 
 
-def _look_up(cells: Cells, row: Term, value: Term, given: Solutions) -> Solutions:
+def _look_up(cells: ColumnArray, row: Term, value: Term, given: Solutions) -> Solutions:
     found = cells.values[given.rows(row, cells.table)]
     if isinstance(value, Var):
-        return given.binding(value, Binding(found, None, cells.categories)).where(cells.filled(found))
+        return given.binding(value, Assignment(found, None, cells.categories)).where(cells.filled(found))
     if cells.categories is None or isinstance(value, Struct):
         raise Unsupported
     text = format_term(value)
@@ -132,11 +132,15 @@ def _look_up(cells: Cells, row: Term, value: Term, given: Solutions) -> Solution
 def _aggregate(function: Term, result: Term, inner: Solutions, given: Solutions) -> Solutions:
     size = len(given.origins)
     if function == "count":
-        return given.binding(result, Binding(np.bincount(inner.origins, minlength=size).astype(np.float64)))
+        return given.binding(
+            result, Assignment(np.bincount(inner.origins, minlength=size).astype(np.float64))
+        )
     if indicator(function) == ("sum", 1):
         values = inner.numbers(arguments(function)[0])
         if np.bincount(inner.origins, np.abs(values), 1).max() < _EXACT:
-            return given.binding(result, Binding(np.bincount(inner.origins, values, size).astype(np.float64)))
+            return given.binding(
+                result, Assignment(np.bincount(inner.origins, values, size).astype(np.float64))
+            )
     elif indicator(function) == indicator(result) == ("r", 2):
         for each, own in zip(arguments(function), arguments(result), strict=True):
             given = _aggregate(each, own, inner, given)

@@ -8,7 +8,7 @@ from pyilp.arrays import FactArrays
 from pyilp.coverage.bitsets import Positions, halves, to_positions
 from pyilp.coverage.hits import Hits
 from pyilp.coverage.packs import Question, mark_known
-from pyilp.coverage.proving import Binding, Prover, Solutions, TooManySolutions, Unsupported
+from pyilp.coverage.proving import Assignment, Prover, Solutions, TooManySolutions, Unsupported
 from pyilp.language.query import Query
 from pyilp.language.refinements import Constants
 from pyilp.logic.terms import Term, Var
@@ -46,7 +46,7 @@ def _answer(
     prover = Prover(
         arrays, _MOST_SOLUTIONS if len(positions) > 1 else max(_MOST_SOLUTIONS, arrays.join_limit)
     )
-    start = Solutions(positions, {_EXAMPLE: Binding(indices[positions], arrays.table)})
+    start = Solutions(positions, {_EXAMPLE: Assignment(indices[positions], arrays.table)})
     added, done = 0, 0
     try:
         wanted = [_EXAMPLE, *map(Var, group[0].refinement.inputs)]

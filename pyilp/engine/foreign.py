@@ -157,7 +157,7 @@ class Prolog:
 
     def _put(self, term: int, text: str, kind: int) -> bool:
         data = text.encode("utf-8", "replace")
-        return self._unify_text(term, kind | _UTF8, len(data), data)
+        return bool(self._unify_text(term, kind | _UTF8, len(data), data))
 
     def _get(self, term: int) -> str:
         length, address = ctypes.c_size_t(), ctypes.c_void_p()

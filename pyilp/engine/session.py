@@ -16,7 +16,7 @@ from pyilp.errors import InputError
 from pyilp.logic.parsing import parse_canonical
 from pyilp.logic.terms import Term, arguments, indicator
 
-_STACK_BYTES = 256 * 2**20
+_STACK_BYTES = 128 * 2**20  # Windows refuses 256 MiB.
 _POLL_SECONDS = 0.1
 _PATIENCE_SECONDS = 0.5
 _STORE_NAME = re.compile(r"\bpyilp_\w+:")

@@ -211,20 +211,17 @@ class Store:
         return arguments(self._ask("solutions", template, f"({goal})"))
 
     def answers(
-        self, keys: Iterable[str], pattern: str, wanted: Iterable[Term], goal: Term
+        self,
+        keys: Iterable[str],
+        pattern: str,
+        wanted: Iterable[Term],
+        goal: Term,
+        most: int = 20,
+        limit: int = 20_000,
     ) -> list[list[Fact]]:
-        """For each key, `wanted` in the goal's first solutions, as far as they come quickly."""
-        found = self._ask("answers", _listed(keys), pattern, _list_of(wanted), format_term(goal))
+        """For each key, `wanted` in the goal's first distinct solutions, as far as `limit` inferences go."""
+        found = self._ask("answers", limit, most, _listed(keys), pattern, _list_of(wanted), format_term(goal))
         return list(map(_rows, arguments(found)))
-
-    def first_answers(
-        self, keys: Iterable[str], pattern: str, wanted: Iterable[Term], goal: Term, most: int
-    ) -> list[list[Fact]]:
-        """As `answers`, but distinct, and within the inference limit of a test."""
-        texts = _listed(keys), pattern, _list_of(wanted), format_term(goal)
-        return list(
-            map(_rows, arguments(self._ask("first_answers", self.safety.inference_limit, most, *texts)))
-        )
 
     def other_values(self, places: Iterable[str], keys: Iterable[str]) -> list[tuple[int, Fact]]:
         """For each `Value-Goal`: how many of the keys are among its values, and its other values."""

@@ -78,10 +78,6 @@ class Experiment:
             except InputError as error:
                 raise InputError(str(error), subject.name) from None
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Another thread may be adding folds, so they stay behind.
-        return Experiment, (self.subjects, self.design)
-
     def trials(self) -> list[Trial]:
         return [
             Trial(at, *rest)
@@ -116,7 +112,7 @@ class Experiment:
         if key not in self._folds:
             seed = self._seed(_FOLDS, trial.repeat)
             self._folds[key] = assign_folds(subject.data.labels, subject.groups, self.design.folds, seed)
-        return self._folds[key] == trial.fold
+        return np.asarray(self._folds[key] == trial.fold)
 
     @contextmanager
     def _split(self, trial: Trial) -> Iterator[_FoldData]:
@@ -174,7 +170,7 @@ class Experiment:
         return run
 
     def _still_wrong(self, split: _FoldData, y: np.ndarray) -> np.ndarray:
-        return (y != split.clean_y) | (split.noisy & (self.design.noise_kind == ATTRIBUTES))
+        return np.asarray((y != split.clean_y) | (split.noisy & (self.design.noise_kind == ATTRIBUTES)))
 
 
 def distinct_warnings(messages: Iterable[str]) -> list[str]:

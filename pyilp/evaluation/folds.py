@@ -34,4 +34,4 @@ def assign_folds(y: np.ndarray, groups: np.ndarray, n_folds: int, seed: int) -> 
         size, fold = filling[0]
         folds[group] = fold
         heapq.heapreplace(filling, (size + int(sizes[group]), fold))
-    return folds[groups]
+    return np.asarray(folds[groups])

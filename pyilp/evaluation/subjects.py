@@ -88,4 +88,4 @@ def _numbered(groups: Any, n_examples: int) -> np.ndarray:
     if isinstance(groups, str) or len(groups) != n_examples:
         raise InputError(f"groups must hold one value for each of the {n_examples} labelled examples.")
     codes, _ = pd.factorize(pd.Series(list(groups)))
-    return pd.factorize(np.where(codes < 0, -1 - np.arange(n_examples), codes))[0]
+    return np.asarray(pd.factorize(np.where(codes < 0, -1 - np.arange(n_examples), codes))[0])

@@ -7,9 +7,10 @@ import pandas as pd
 
 from pyilp.errors import InputError
 from pyilp.files import StrPath, read_text
-from pyilp.readers.tables.delimited import records
+from pyilp.phrases import shown
+from pyilp.readers.tables.delimited import find_delimiter, records
 from pyilp.readers.tables.numbers import parse_numbers, plain_spelling
-from pyilp.readers.tables.table import cell_text, shown
+from pyilp.readers.tables.table import cell_text
 
 _LAYOUT = "Name the classes in the header and in the first column, and put a fraction in every other cell."
 
@@ -17,11 +18,9 @@ _LAYOUT = "Name the classes in the header and in the first column, and put a fra
 def read_transitions(path: StrPath, encoding: str = "utf-8") -> pd.DataFrame:
     """The header names the noisy classes, and the first column the true ones."""
     text = read_text(path, encoding)
-    # Decimal commas never outnumber a row's delimiters, so the comma loses a tie.
-    delimiter = max(";\t|,", key=text.count)
     rows = [
         ([cell_text(cell) for cell in record.cells], record.first_line)
-        for record in records(text, delimiter, Path(path))
+        for record in records(text, find_delimiter(text), Path(path))
     ]
     for cells, _ in rows:
         while cells and not cells[-1]:

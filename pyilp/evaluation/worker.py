@@ -3,6 +3,7 @@
 import pickle
 import threading
 import warnings
+from typing import cast
 
 import cloudpickle
 from threadpoolctl import threadpool_limits
@@ -18,7 +19,7 @@ _lock = threading.Lock()
 
 
 def packed(experiment: Experiment) -> bytes:
-    return pyilp.__version__.encode() + b"\n" + cloudpickle.dumps(experiment)
+    return bytes(pyilp.__version__.encode() + b"\n" + cloudpickle.dumps(experiment))
 
 
 def _unpacked(payload: bytes) -> Experiment:
@@ -29,13 +30,13 @@ def _unpacked(payload: bytes) -> Experiment:
             "Install the same version on every machine."
         )
     with warnings.catch_warnings(action="ignore"):  # The parent has warned of the same data.
-        return pickle.loads(pickled)
+        return cast(Experiment, pickle.loads(pickled))
 
 
-def run_batch(token: str, payload: bytes | None, trials: list[Trial]) -> list[Outcome]:
-    """Run trials of the experiment called `token`. `payload` is needed on a process's first call only."""
+def run_batch(token: str, payload: bytes, trials: list[Trial]) -> list[Outcome]:
+    """Run trials of the experiment called `token`. `payload` is read on a process's first call only."""
     with _lock, one_thread():
-        if token not in _current and payload is not None:
+        if token not in _current:
             _current.clear()
             _current[token] = _unpacked(payload)
         return [_current[token].run(trial) for trial in trials]

@@ -61,10 +61,12 @@ def meeting(graph: Graph, condition: Condition) -> Floats:
     else:
         bound = float(condition.constant)
         chosen = numbers >= bound if condition.operator == ">=" else numbers <= bound
-    return reduce(lambda ways, step: graph.matrices[step] @ ways, condition.path[::-1], chosen.astype(float))
+    return np.asarray(
+        reduce(lambda ways, step: graph.matrices[step] @ ways, condition.path[::-1], chosen.astype(float))
+    )
 
 
-class Tally:
+class ValueCounts:
     """How often each example (rows) has each of a selection's values. A function is NaN where it has no meaning."""
 
     def __init__(self, walk: Walk, selection: Selection):
@@ -106,14 +108,14 @@ class Tally:
 
     @cached_property
     def _n_things(self) -> Floats:
-        return self.things.sum(axis=1)
+        return np.asarray(self.things.sum(axis=1))
 
     @cached_property
     def _n_values(self) -> Floats:
-        return self.counts.sum(axis=1)
+        return np.asarray(self.counts.sum(axis=1))
 
     def _sum(self) -> Floats:
-        return self.counts @ self.numbers
+        return np.asarray(self.counts @ self.numbers)
 
     def _mean(self) -> Floats:
         return self._sum() / self._n_values
@@ -129,12 +131,12 @@ class Tally:
         return found
 
 
-_FUNCTIONS: dict[str, Callable[[Tally], Floats]] = {
+_FUNCTIONS: dict[str, Callable[[ValueCounts], Floats]] = {
     COUNT: lambda tally: tally._n_things,
-    ONLY: Tally._mean,
-    "sum": Tally._sum,
-    "mean": Tally._mean,
+    ONLY: ValueCounts._mean,
+    "sum": ValueCounts._sum,
+    "mean": ValueCounts._mean,
     "min": lambda tally: tally._extreme(np.minimum),
     "max": lambda tally: tally._extreme(np.maximum),
-    "deviation": Tally._deviation,
+    "deviation": ValueCounts._deviation,
 }

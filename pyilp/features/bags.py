@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyilp.features.aggregates import Selection, Tally
+from pyilp.features.aggregates import Selection, ValueCounts
 from pyilp.features.paths import MetaPath, Walk, end_of
 from pyilp.features.steps import NUMBER, Matrix, Step
 
@@ -32,12 +32,14 @@ def choose_bags(walk: Walk, paths: Sequence[MetaPath], budget: float = 1.0) -> l
         for step in _counted(walk, path):
             if (cost := walk.cost(path, step)) > room:
                 continue
-            tally = Tally(walk, Selection(path, (step,)))
-            holders = tally.holders
+            counted = ValueCounts(walk, Selection(path, (step,)))
+            holders = counted.holders
             kept = np.argsort(-holders, kind="stable")[: np.count_nonzero(holders >= _FEWEST_HOLDERS)]
             if len(kept) and (holders[kept[-1]] < len(walk.examples) or len(kept) > 1):
                 room -= cost
-                bags.append(Bag(Selection(path, (step,)), tally.texts[kept].tolist(), tally.counts[:, kept]))
+                bags.append(
+                    Bag(Selection(path, (step,)), counted.texts[kept].tolist(), counted.counts[:, kept])
+                )
     return bags
 
 

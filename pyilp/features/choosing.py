@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyilp.features.aggregates import COUNT, ONLY, SHARE, Feature, Floats, Selection, Tally
+from pyilp.features.aggregates import COUNT, ONLY, SHARE, Feature, Floats, Selection, ValueCounts
 from pyilp.features.conjunctions import conjunctions
 from pyilp.features.paths import MetaPath, Walk, end_of, length
 from pyilp.features.steps import NUMBER
@@ -38,9 +38,9 @@ def choose_aggregates(walk: Walk, paths: Sequence[MetaPath], budget: float = 1.0
     for selection in _selections(walk, paths, budget):
         if length(selection.path) and len(features) >= room:
             break
-        tally = Tally(walk, selection)
-        candidates = list(_features(selection, tally))
-        for feature, column in zip(candidates, tally.compute(candidates), strict=True):
+        counted = ValueCounts(walk, selection)
+        candidates = list(_features(selection, counted))
+        for feature, column in zip(candidates, counted.compute(candidates), strict=True):
             signature = hashlib.blake2b(column.tobytes(), digest_size=16).digest()
             if signature not in seen and _varies(column):
                 seen.add(signature)
@@ -65,24 +65,24 @@ def _selections(walk: Walk, paths: Sequence[MetaPath], budget: float) -> Iterato
     yield from plain([path for path in paths if length(path) > 2])
 
 
-def _features(selection: Selection, tally: Tally) -> Iterator[Feature]:
+def _features(selection: Selection, counted: ValueCounts) -> Iterator[Feature]:
     if not selection.value:
         yield Feature(selection, COUNT)
         return
-    single = tally.things.sum(axis=1).max() <= 1
-    holders = tally.holders
+    single = counted.things.sum(axis=1).max() <= 1
+    holders = counted.holders
     if selection.value[-1].target == NUMBER:
         if selection.condition:
             functions = ["max", "min"]
-        elif tally.counts.sum(axis=1).max() <= 1:
+        elif counted.counts.sum(axis=1).max() <= 1:
             functions = [ONLY]
         else:
             functions = ["mean", "min", "max", "sum", "deviation"]
         yield from (Feature(selection, function) for function in functions)
-        if selection.condition or not 2 < np.count_nonzero(holders) <= CODES or (tally.numbers % 1).any():
+        if selection.condition or not 2 < np.count_nonzero(holders) <= CODES or (counted.numbers % 1).any():
             return
     for number in np.argsort(-holders, kind="stable")[:COMMON_VALUES].tolist():
         if holders[number] >= _FEWEST_HOLDERS:
-            yield Feature(selection, COUNT, tally.texts[number])
+            yield Feature(selection, COUNT, counted.texts[number])
             if not single and not selection.condition:
-                yield Feature(selection, SHARE, tally.texts[number])
+                yield Feature(selection, SHARE, counted.texts[number])

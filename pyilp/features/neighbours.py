@@ -24,7 +24,7 @@ class Neighbourhood:
 
     def totals(self, values: Floats) -> Floats:
         """For each example, the sum of the rows of `values` of the others that it reaches."""
-        return self.outward @ (self.inward @ values) - self.to_itself[:, None] * values
+        return np.asarray(self.outward @ (self.inward @ values) - self.to_itself[:, None] * values)
 
 
 def find_neighbourhoods(walk: Walk, paths: Sequence[MetaPath]) -> list[Neighbourhood]:

@@ -33,7 +33,7 @@ _NOT_ABOUT_DATA = frozenset(["is", "number", "=", "==", "\\=", "\\==", "=:=", "=
 
 
 @dataclass(frozen=True)
-class Column:
+class Output:
     """An argument that a relation fills."""
 
     name: str
@@ -52,7 +52,7 @@ class Relation:
     predicate: Indicator
     goal: tuple[Term, ...]
     source: str
-    columns: tuple[Column, ...]
+    columns: tuple[Output, ...]
 
     @property
     def outputs(self) -> tuple[Var, ...]:
@@ -107,7 +107,7 @@ class _ModeReader:
         if len(self._root_types) > n_keys:
             literals = self._data.language.start[0].literals(n_keys, 0)
             columns = {
-                Var(f"V{number}"): Column(f"arg{number + 1}", kind, compared=kind in self._compared_types)
+                Var(f"V{number}"): Output(f"arg{number + 1}", kind, compared=kind in self._compared_types)
                 for number, kind in list(enumerate(self._root_types))[n_keys:]
             }
             yield self._relation(literals, {}, EXAMPLE, columns)
@@ -138,14 +138,14 @@ class _ModeReader:
         for variable in variables(literal):
             position = next((at for at, a in enumerate(written, 1) if variable in variables(a)), 0)
             if slot := slots.get(variable):
-                columns[variable] = Column(f"arg{position}", ANY, constant=True)
+                columns[variable] = Output(f"arg{position}", ANY, constant=True)
                 if slot.listed is not None and not lists_constants:
                     choosers.append(Struct("member", (variable, Verbatim(f"[{','.join(slot.listed)}]"))))
             elif variable in types and variable not in given:
                 kind = types[variable]
                 measured = mode.comparison is not None and mode.comparison.measured == variable
                 name = f"arg{position}" if kind == ANY else kind
-                columns[variable] = Column(name, kind, compared=measured or kind in self._compared_types)
+                columns[variable] = Output(name, kind, compared=measured or kind in self._compared_types)
 
         if len(given) == 1:
             choices: Sequence[tuple[Var, ...]] = [(INPUT,)]
@@ -164,7 +164,7 @@ class _ModeReader:
                 yield self._relation([*choosers, literal], inputs, source, columns)
 
     def _relation(
-        self, literals: Sequence[Term], inputs: Mapping[Var, Var], source: str, columns: Mapping[Var, Column]
+        self, literals: Sequence[Term], inputs: Mapping[Var, Var], source: str, columns: Mapping[Var, Output]
     ) -> Relation:
         names = {**inputs, **{variable: Var(f"Out{number}") for number, variable in enumerate(columns)}}
         goal = tuple(substitute(literal, lambda v: names.get(v, v)) for literal in literals)

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pyilp.dataset import Dataset, Examples
 from pyilp.errors import InputError
-from pyilp.features.aggregates import COUNT, Feature, Floats, Tally
+from pyilp.features.aggregates import COUNT, Feature, Floats, ValueCounts
 from pyilp.features.bags import choose_bags
 from pyilp.features.choosing import choose_aggregates
 from pyilp.features.paths import Walk
@@ -93,7 +93,7 @@ class RelationalFeatures(TransformerMixin, BaseEstimator):
         matrix, start = np.empty((len(X), len(self._features))), 0
         for selection, group in itertools.groupby(self._features, key=lambda feature: feature.selection):
             features = list(group)
-            matrix[:, start : start + len(features)] = Tally(walk, selection).compute(features).T
+            matrix[:, start : start + len(features)] = ValueCounts(walk, selection).compute(features).T
             start += len(features)
         return matrix
 

@@ -119,12 +119,12 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self.estimator_.predict(self._inputs(X))
+        return np.asarray(self.estimator_.predict(self._inputs(X)))
 
     @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self.estimator_.predict_proba(self._inputs(X))
+        return np.asarray(self.estimator_.predict_proba(self._inputs(X)))
 
     @property
     def n_nodes_(self) -> int:
@@ -153,7 +153,7 @@ class _Refitter:
             inputs, self.tested = self.frame.iloc[train], self.frame.iloc[test]
         self.model = _fitted(self.learner.estimator, inputs, self.y[train], sample_weight)
         self.n_nodes = self.model.get_n_leaves() - 1 if hasattr(self.model, "get_n_leaves") else 0
-        return self.model.predict(self.tested)
+        return np.asarray(self.model.predict(self.tested))
 
     def probabilities(self) -> np.ndarray | None:
         """For the last call's test rows, if the model has any."""

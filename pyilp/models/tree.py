@@ -55,7 +55,7 @@ class Tree:
         for node, test in enumerate(self.tests if self.smoothed else ()):
             for child in () if test is None else (node + 1, self.no_branch[node]):
                 shares[child] = (counts[child] + shares[node]) / (counts[child].sum() + 1)
-        return shares
+        return np.asarray(shares)
 
     def majority(self, node: int) -> int:
         if self.smoothed:

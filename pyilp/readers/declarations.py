@@ -42,8 +42,11 @@ def start_reading(files: TaskFiles, safety: Safety, encoding: str = "utf-8") -> 
     return Reading(files, Loader(store, encoding), store)
 
 
-def take_declarations(reading: Reading) -> list[Declaration]:
-    """A fact with a declaration's name, such as `accuracy(0.9)`, is data if a mode or a rule calls it."""
+def take_declarations(reading: Reading, has_modes: bool = False) -> list[Declaration]:
+    """A fact with a declaration's name, such as `accuracy(0.9)`, is data if a mode or a rule calls it.
+
+    `has_modes` says that the reader brings its own.
+    """
     noted = reading.store.take_declarations()
     terms = [each.term for each in noted]
     modes = [term for term in terms if indicator(term) in (*_CALLING, *aleph.MODES[:3])]
@@ -55,7 +58,7 @@ def take_declarations(reading: Reading) -> list[Declaration]:
     if not any(indicator(term) in aleph.MODES[:2] for term in terms):
         # Alone, mode/2 is Aleph's only as a directive.
         called.add(("mode", 2))
-    if not modes:
+    if not (modes or has_modes):
         # Modes will be inferred, and could use facts such as huge(whale).
         called.update((name, 1) for name in OPERATIONAL)
     kept = [

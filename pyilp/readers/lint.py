@@ -7,6 +7,7 @@ from pyilp.language.planning import Natures
 from pyilp.logic.goals import without_key
 from pyilp.logic.terms import Struct, Term, Var, indicator, substitute, subterms, variables
 from pyilp.logic.writing import format_indicator, format_term
+from pyilp.phrases import listed
 from pyilp.readers.labels import Row
 from pyilp.readers.reading import Found, Reading
 from pyilp.target import Target
@@ -55,12 +56,12 @@ def warn_of_unlisted_examples(reading: Reading, found: Found) -> None:
     target, predicates = found.target, reading.store.predicates()
     if target.n_keys != 1 or not any(p.n_rules and p.indicator == indicator(target.head) for p in predicates):
         return
-    listed = {key for (key,), _ in found.rows}
+    known = {key for (key,), _ in found.rows}
     others: dict[Term, None] = {}
     for predicate in (p for p in predicates if p.arity and not p.n_rules):
         values = [row[0] for row in reading.store.facts(predicate.indicator, _FACTS_TO_TRY)]
-        if not listed or not listed.isdisjoint(values):
-            others |= dict.fromkeys(value for value in values if value not in listed and not variables(value))
+        if not known or not known.isdisjoint(values):
+            others |= dict.fromkeys(value for value in values if value not in known and not variables(value))
     keys = list(map(format_term, others))[:_FACTS_TO_TRY]
     answers = reading.store.answers(keys, target.key_pattern, [], target.head)
     if missed := [key for key, each in zip(keys, answers, strict=True) if each]:
@@ -76,8 +77,7 @@ def note_missing_labels(reading: Reading, rows: list[Row], found: Found) -> None
     missing = [",".join(map(format_term, key)) for key, label in rows if label is None]
     if len(missing) < len(rows):
         if missing:
-            shown = ", ".join(missing[:5]) + (f" and {len(missing) - 5:,} more" if len(missing) > 5 else "")
-            reading.notes.append(f"Without a label, and so not learned from: {shown}.")
+            reading.notes.append(f"Without a label, and so not learned from: {listed(missing, 5)}.")
     elif found.target.style == "signed":
         reading.notes.append("There are no examples of the form pos(...) or neg(...).")
     elif found.target.style == "models" and found.classes:

@@ -72,7 +72,7 @@ def test_ids_that_nearly_coincide_stay_apart(read):
         ("example,action,label,label\n", "d.csv:1: two columns are called label"),
         (HEADER + "a,delete,\n", "d.csv:2: the action is 'delete'"),
         (HEADER + "\nb,drop,\n", "d.csv:3: there is no example 'b'"),
-        pytest.param(HEADER + "9" * 100_000 + "x,drop,\n", f"no example '{'9' * 80}…' in", id="long id"),
+        pytest.param(HEADER + "9" * 100_000 + "x,drop,\n", f"no example '{'9' * 59}…' in", id="long id"),
         (HEADER + ",drop,\n", "d.csv:2: this row names no example"),
         (HEADER + "TWIN,drop,\n", "d.csv:2: the example 'TWIN' could be 'twin' or 'Twin'"),
         (HEADER + "1.23457E+19,drop,\n", "d.csv:2: a spreadsheet has rounded this id"),

@@ -106,7 +106,8 @@ def test_memory_grows_with_the_examples_even_where_all_are_linked_to_all(monkeyp
 
 def test_evaluate_scores_the_same_predictions_whatever_the_test_labels_are():
     def predicted(labels):
-        found = evaluate(papers(COINS), "forest", filter="auto", test=papers(labels))
+        forest = pyilp.ForestClassifier(n_estimators=3, random_state=0)
+        found = evaluate(papers(COINS), forest, filter="auto", test=papers(labels))
         return found.confusion.sum().tolist()
 
     assert predicted(COINS) == predicted(1 - COINS)

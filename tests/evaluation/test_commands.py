@@ -1,5 +1,4 @@
 import json
-import signal
 
 import numpy as np
 import pandas as pd
@@ -193,7 +192,7 @@ def test_an_interrupted_study_says_how_to_resume(run_cli, bongard_file, tmp_path
 
     def record_and_interrupt(self, outcome):
         record(self, outcome)
-        signal.raise_signal(signal.SIGINT)
+        raise KeyboardInterrupt
 
     monkeypatch.setattr(StudyFolder, "record", record_and_interrupt)
     assert "again to resume" in run_cli("study", bongard_file, "-o", tmp_path, "--jobs", 1, status=1).stderr

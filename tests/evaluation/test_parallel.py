@@ -29,57 +29,36 @@ def assert_same(result, serial):
     pd.testing.assert_frame_equal(*timeless, check_exact=True)
 
 
-def waiting_tilde(marker, in_helper):
-    """Tilde, which in this process waits until a helper has taken part."""
+def tilde_with(in_worker):
     parent = os.getpid()
 
-    class Waiting(TildeClassifier):
+    class Watched(TildeClassifier):
         def fit(self, X, y, sample_weight=None):
             if os.getpid() != parent:
-                marker.touch()
-                in_helper()
-            deadline = time.monotonic() + 120
-            while not marker.exists():
-                assert time.monotonic() < deadline
-                time.sleep(0.05)
+                in_worker()
             return super().fit(X, y, sample_weight)
 
-    return {"tilde": Waiting()}
+    return {"tilde": Watched()}
 
 
-@pytest.fixture
-def patient(monkeypatch):
-    """This process waits for whatever a helper holds."""
-    monkeypatch.setattr(cores._Crew, "_take_back", lambda self: None)
-
-
-def test_two_jobs_equal_one_and_a_helpers_warnings_arrive_once(bongard, serial, tmp_path, patient):
-    learners = waiting_tilde(tmp_path / "helped", lambda: warnings.warn(f"at {time.time_ns()}", stacklevel=1))
+def test_two_jobs_equal_one_and_a_workers_warnings_arrive_once(bongard, serial, monkeypatch):
+    monkeypatch.setattr(cores, "SMALLEST_WORK", 0)
+    learners = tilde_with(lambda: warnings.warn(f"at {time.time_ns()}", stacklevel=1))
     with pytest.warns(PyilpWarning) as raised:
         result = study(bongard, learners=learners, n_jobs=2, **SETTINGS)
     assert_same(result, serial)
     assert sum(str(warning.message).startswith("at ") for warning in raised) == 1
 
 
-def test_the_work_of_a_helper_that_dies_is_taken_over(bongard, serial, tmp_path, patient):
-    learners = waiting_tilde(tmp_path / "helped", lambda: os._exit(1))
+def test_the_work_of_a_worker_that_dies_is_taken_over(bongard, serial, monkeypatch):
+    monkeypatch.setattr(cores, "SMALLEST_WORK", 0)
     with pytest.warns(PyilpWarning, match="worker process failed"):
-        assert_same(study(bongard, learners=learners, n_jobs=2, **SETTINGS), serial)
-
-
-def test_a_helper_with_a_cold_cache_is_not_waited_for(bongard, serial, tmp_path):
-    woke = tmp_path / "woke"
-    learners = waiting_tilde(tmp_path / "helped", lambda: woke.exists() or time.sleep(60) or woke.touch())
-    assert_same(study(bongard, learners=learners, n_jobs=2, **SETTINGS), serial)
-    assert not woke.exists()
+        assert_same(study(bongard, learners=tilde_with(lambda: os._exit(1)), n_jobs=2, **SETTINGS), serial)
 
 
 def test_short_work_starts_no_process(bongard, serial, monkeypatch):
-    monkeypatch.setattr(cores, "START_SECONDS", 1000)
-    started = []
-    monkeypatch.setattr(cores, "ProcessPoolExecutor", lambda *args, **kwargs: started.append(args))
+    monkeypatch.delattr(cores, "Parallel")
     assert_same(study(bongard, n_jobs=2, **SETTINGS), serial)
-    assert not started
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +86,7 @@ def cluster(tmp_path_factory):
 
 
 def test_joblibs_dask_backend_runs_the_study_on_the_cluster(bongard, serial, cluster, monkeypatch):
-    monkeypatch.delattr(cores, "_Crew")
+    monkeypatch.delattr("pyilp.evaluation.running.on_cores")
     with joblib.parallel_config(backend="dask"):
         assert_same(study(bongard, **SETTINGS), serial)
 

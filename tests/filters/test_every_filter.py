@@ -141,7 +141,7 @@ def test_the_seed_reaches_a_learner_inside_a_pipeline(noisy):
 def test_workers_give_the_same_report(noisy, monkeypatch):
     learner = ExtraTreeClassifier(max_depth=4)
     serial = make_filter("bagging(12)", learner, random_state=0).fit(noisy.X, noisy.y)
-    monkeypatch.setattr("pyilp.filters.run.START_SECONDS", -np.inf)
+    monkeypatch.setattr("pyilp.filters.run.SMALLEST_WORK", 0)
     spread = make_filter("bagging(12)", learner, random_state=0, n_jobs=2).fit(noisy.X, noisy.y)
     pd.testing.assert_frame_equal(serial.report_, spread.report_)
 

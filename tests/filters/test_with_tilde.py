@@ -54,7 +54,7 @@ def test_the_fast_route_agrees_with_cloning(name, concept):
 def test_workers_give_the_same_report(bongard, monkeypatch):
     X, y, _ = bongard
     serial = make_filter("M(6)", pyilp.TildeClassifier(), random_state=0).fit(X, y)
-    monkeypatch.setattr("pyilp.filters.run.START_SECONDS", -np.inf)
+    monkeypatch.setattr("pyilp.filters.run.SMALLEST_WORK", 0)
     spread = make_filter("M(6)", pyilp.TildeClassifier(), random_state=0, n_jobs=2).fit(X, y)
     pd.testing.assert_frame_equal(serial.report_, spread.report_)
 

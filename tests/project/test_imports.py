@@ -12,7 +12,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 
 LAYERS = [
-    ["errors", "filters", "prolog"],
+    ["errors", "filters", "phrases", "prolog"],
     ["files", "progress"],
     ["logic"],
     ["engine", "language"],

@@ -1,4 +1,7 @@
-"""surface.txt lists what users' programs may rely on. Add lines to it, and remove none."""
+"""surface.txt lists the public names and flags.
+
+What the user docs show keeps working, unless users gain from the break and CHANGELOG.md has the upgrade step.
+"""
 
 import inspect
 from pathlib import Path
@@ -54,7 +57,7 @@ def command_surface(command=cli, name="pyilp"):
 
 def test_nothing_public_is_removed_or_added_by_accident():
     listed, offered = set(LISTED.read_text().splitlines()), {*python_surface(), *command_surface()}
-    assert sorted(listed - offered) == [], "these were released, and must keep working"
+    assert sorted(listed - offered) == [], "these were released: keep them, or give the upgrade step"
     assert sorted(offered - listed) == [], "these are new: list them if they are meant to stay"
 
 

@@ -1,27 +1,22 @@
 """A forest of first-order trees as a scikit-learn estimator."""
 
-from typing import Any, Self
+from typing import ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from pyilp.coverage import cache
 from pyilp.coverage.bitsets import Positions, from_positions, to_mask, to_positions
 from pyilp.coverage.cache import CoverageTable, coverage_of
 from pyilp.dataset import Examples
-from pyilp.errors import InputError
 from pyilp.export.drawing import tree_text
 from pyilp.export.forest_program import forest_program, node_votes
+from pyilp.learners.base import Positive, RelationalClassifier, Seed, generator_for
 from pyilp.learners.forest.builder import RandomTreeBuilder
-from pyilp.learners.inputs import count_cores, scaled_weights, training_data
-from pyilp.learners.parameters import check_positive, generator_for
+from pyilp.learners.inputs import count_cores
 from pyilp.learners.tree.splitter import make_splitter
-from pyilp.models.compatibility import check_compatible
 from pyilp.models.tree import Floats, Tree
-from pyilp.models.vocabulary import vocabulary_of
-from pyilp.readers.loading import as_examples
 
 PARTS = 3
 """Trees come in rounds of this many, and each example is left out of one tree in a round."""
@@ -31,7 +26,7 @@ _FEWEST_TREES = 9
 _MOST_LEAVES = 500
 
 
-class ForestClassifier(ClassifierMixin, BaseEstimator):
+class ForestClassifier(RelationalClassifier):
     """Unpruned first-order trees that vote. Each learns from a random two thirds of the examples.
 
     Parameters
@@ -50,9 +45,25 @@ class ForestClassifier(ClassifierMixin, BaseEstimator):
     n_trees_, n_nodes_ : the number of trees, and of inner nodes in all of them.
     oob_decision_function_ : each training example's class probabilities, from the trees that did not see it.
     oob_score_ : the accuracy of those.
+
+    References
+    ----------
+    Van Assche, Vens, Blockeel and Džeroski (2006), First order random forests, Machine Learning 64.
+
+    Examples
+    --------
+    >>> import pyilp
+    >>> data = pyilp.load("examples/dishes.pl")
+    >>> pyilp.ForestClassifier(9).fit(data.examples, data.labels).n_trees_
+    9
     """
 
-    input_kind = "examples"
+    constraints: ClassVar = {
+        "n_estimators": Positive(whole=True),
+        "max_features": Positive(most=1),
+        "minimal_cases": Positive(optional=True),
+        "budget": Positive(),
+    }
 
     def __init__(
         self,
@@ -61,7 +72,7 @@ class ForestClassifier(ClassifierMixin, BaseEstimator):
         max_features: float = 0.3,
         minimal_cases: float | None = None,
         budget: float = 1.0,
-        random_state: Any = 0,
+        random_state: Seed = 0,
         n_jobs: int | None = None,
     ):
         self.n_estimators = n_estimators
@@ -73,10 +84,8 @@ class ForestClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """A weight counts as that many examples. Weights that average below 1 are first scaled up to it."""
-        self._check_parameters()
-        X, self.classes_, codes = training_data(X, y)
-        coverage, positions = _coverage_around(X)
-        weights, rng = scaled_weights(sample_weight, len(X)), generator_for(self.random_state)
+        X, codes, weights = self._training_data(X, y, sample_weight)
+        (coverage, positions), rng = _coverage_around(X), generator_for(self.random_state)
         splitter = make_splitter(coverage.width, positions, codes, len(self.classes_), weights)
         members, totals = to_positions(splitter.examples), np.array(splitter.counts(splitter.examples))
         least = self.minimal_cases or max(min(3, totals.sum() // 10), totals.sum() // _MOST_LEAVES, 1)
@@ -98,17 +107,12 @@ class ForestClassifier(ClassifierMixin, BaseEstimator):
         self.oob_decision_function_ = votes / votes.sum(axis=1, keepdims=True)
         self.oob_score_ = float(np.average(votes.argmax(axis=1) == codes, weights=weights))
         self.n_trees_, self.n_nodes_ = len(self._trees), sum(tree.n_nodes for tree in self._trees)
-        self._vocabulary = vocabulary_of(X.dataset)
         return self
-
-    def predict(self, X: Examples) -> NDArray[Any]:
-        codes = self._votes(X).argmax(axis=1)
-        return self.classes_[codes]
 
     def predict_proba(self, X: Examples) -> Floats:
         """The classes' shares in each example's leaves, averaged over the trees."""
         votes = self._votes(X)
-        return votes / votes.sum(axis=1, keepdims=True)
+        return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
     def to_text(self) -> str:
         """The forest's size and its first tree. `to_prolog` has them all."""
@@ -116,26 +120,16 @@ class ForestClassifier(ClassifierMixin, BaseEstimator):
         size = (
             f"A forest of {self.n_trees_} trees, with out-of-bag accuracy {self.oob_score_:.4f}. The first:"
         )
-        return f"{size}\n{tree_text(self._trees[0], self._vocabulary, self.classes_.tolist())}"
+        return f"{size}\n{tree_text(self._trees[0], self.vocabulary_, self.classes_.tolist())}"
 
     def to_prolog(self, name: str = "predicted") -> str:
         """A program that defines `name(Key..., Class)`, with the helpers `name_votes` and `name_tree`."""
         check_is_fitted(self)
-        return forest_program(self._trees, self._vocabulary, self.classes_.tolist(), name)
-
-    def _check_parameters(self) -> None:
-        check_positive("n_estimators", self.n_estimators, whole=True)
-        check_positive("max_features", self.max_features)
-        check_positive("budget", self.budget)
-        if self.minimal_cases is not None:
-            check_positive("minimal_cases", self.minimal_cases)
-        if self.max_features > 1:
-            raise InputError(f"max_features is a share, at most 1, not {self.max_features!r}.")
+        return forest_program(self._trees, self.vocabulary_, self.classes_.tolist(), name)
 
     def _votes(self, X: Examples) -> Floats:
         check_is_fitted(self)
-        X = as_examples(X, like=self._vocabulary.schema)
-        check_compatible(self._vocabulary, (test for t in self._trees for test in t.tests if test), X.dataset)
+        X = self._examples(X, (test for tree in self._trees for test in tree.tests))
         found = []
         for start in range(0, len(X), cache.WIDE):
             coverage, positions = _coverage_around(X[start : start + cache.WIDE])

@@ -1,27 +1,20 @@
 """The noise-aware rule learner as a scikit-learn estimator."""
 
-from collections.abc import Iterable
-from typing import Any, Self
+from typing import ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from pyilp.coverage.cache import CoverageTable, coverage_of
+from pyilp.coverage.cache import coverage_of
 from pyilp.dataset import Examples
-from pyilp.language.refinements import Test
-from pyilp.learners.inputs import scaled_weights, training_data
-from pyilp.learners.parameters import check_positive, generator_for
+from pyilp.learners.base import Positive, RelationalClassifier, Seed, generator_for
 from pyilp.learners.rules.rule_list import RuleList
 from pyilp.learners.rules.search import find_rules
-from pyilp.models.compatibility import check_compatible
 from pyilp.models.tree import Floats
-from pyilp.models.vocabulary import vocabulary_of
-from pyilp.readers.loading import as_examples
 
 
-class RuleSetClassifier(ClassifierMixin, BaseEstimator):
+class RuleSetClassifier(RelationalClassifier):
     """A short ordered list of first-order rules, chosen on the assumption that some labels are wrong.
 
     It samples lists from their posterior, in which a shorter list is likelier and the noise rate is unknown,
@@ -41,67 +34,59 @@ class RuleSetClassifier(ClassifierMixin, BaseEstimator):
     noise_matrix_ : the chance of each label (columns) for each true class (rows), on the same assumption.
     log_bayes_factor_ : the evidence for such rules, in nats, against labels drawn by chance.
     searched_share_ : the prior mass, from 0 to 1, of the conjunctions that the search has listed.
+
+    References
+    ----------
+    Letham, Rudin, McCormick and Madigan (2015), Interpretable classifiers using rules and Bayesian analysis,
+    Annals of Applied Statistics 9, has such a posterior over propositional rules.
+
+    Examples
+    --------
+    >>> import pyilp
+    >>> data = pyilp.load("examples/dishes.pl")
+    >>> rules = pyilp.RuleSetClassifier().fit(data.examples, data.labels)
+    >>> rules.score(data.examples, data.labels) > 0.9
+    True
     """
 
-    input_kind = "examples"
+    constraints: ClassVar = {"budget": Positive(), "n_chains": Positive(whole=True)}
 
-    def __init__(self, *, budget: float = 1.0, n_chains: int = 48, random_state: Any = 0):
+    def __init__(self, *, budget: float = 1.0, n_chains: int = 48, random_state: Seed = 0):
         self.budget = budget
         self.n_chains = n_chains
         self.random_state = random_state
 
     def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """A weight counts as that many examples. Weights that average below 1 are first scaled up to it."""
-        check_positive("budget", self.budget)
-        check_positive("n_chains", self.n_chains, whole=True)
-        X, self.classes_, codes = training_data(X, y)
-        weights, rng = scaled_weights(sample_weight, len(X)), generator_for(self.random_state)
-        found = find_rules(
-            coverage_of(X.dataset),
-            X.indices,
-            codes,
-            weights,
-            len(self.classes_),
-            self.budget,
-            self.n_chains,
-            rng,
-        )
-        self._posterior, self._vocabulary = found, vocabulary_of(X.dataset)
+        X, codes, weights = self._training_data(X, y, sample_weight)
+        search = len(self.classes_), self.budget, self.n_chains, generator_for(self.random_state)
+        found = self._posterior = find_rules(coverage_of(X.dataset), X.indices, codes, weights, *search)
         self.n_nodes_, self.noise_rate_ = len(found.best.tests), found.noise_rate
         self.noise_matrix_ = found.noise
         self.log_bayes_factor_, self.searched_share_ = found.log_bayes_factor, found.searched_share
         return self
 
-    def predict(self, X: Examples) -> NDArray[Any]:
-        codes = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[codes]
-
     def predict_proba(self, X: Examples) -> Floats:
         """The classes' shares among the training examples of the rule that decides each example."""
         rules = self._rules()
         shares = rules.counts / np.maximum(rules.counts.sum(axis=1, keepdims=True), 1e-300)
-        X = as_examples(X, like=self._vocabulary.schema)
-        return shares[rules.deciding(self._coverage(X, rules.tests), X.indices)]
+        X = self._examples(X, rules.tests)
+        return np.take(shares, rules.deciding(coverage_of(X.dataset), X.indices), axis=0)
 
     def posterior_proba(self, X: Examples) -> Floats:
         """The probability of each class before any noise, over all the sampled lists."""
         check_is_fitted(self)
-        X = as_examples(X, like=self._vocabulary.schema)
-        tests = (test for path in self._posterior.paths for test in path)
-        return self._posterior.probabilities(self._coverage(X, tests), X.indices)
+        X = self._examples(X, (test for path in self._posterior.paths for test in path))
+        return self._posterior.probabilities(coverage_of(X.dataset), X.indices)
 
     def to_text(self) -> str:
         """A line per rule."""
-        return self._rules().to_text(self._vocabulary, self.classes_.tolist())
+        return self._rules().to_text(self.vocabulary_, self.classes_.tolist())
 
     def to_prolog(self, name: str = "predicted") -> str:
         """A program that defines `name(Key..., Class)`."""
-        return self._rules().to_prolog(self._vocabulary, self.classes_.tolist(), name)
+        return self._rules().to_prolog(self.vocabulary_, self.classes_.tolist(), name)
 
     def _rules(self) -> RuleList:
         check_is_fitted(self)
         return self._posterior.best
-
-    def _coverage(self, X: Examples, tests: Iterable[Test]) -> CoverageTable:
-        check_compatible(self._vocabulary, tests, X.dataset)
-        return coverage_of(X.dataset)

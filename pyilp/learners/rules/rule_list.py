@@ -54,7 +54,7 @@ class RuleList:
 
     def deciding(self, coverage: CoverageTable, positions: Positions) -> Positions:
         """The number of the rule that decides each example."""
-        return self.covers(coverage, self.paths, positions).argmax(axis=0)
+        return np.asarray(self.covers(coverage, self.paths, positions).argmax(axis=0))
 
     def to_text(self, vocabulary: Vocabulary, classes: Sequence[Any]) -> str:
         target = vocabulary.target

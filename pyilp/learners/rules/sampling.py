@@ -182,17 +182,17 @@ class _Chains:
         right = self._counts[np.arange(len(self._counts)), self.predicted].sum(axis=1, dtype=np.float64)[
             :, None
         ]
-        return self._log_rate_prior + heat * (
-            right * self._log_right + (self._total - right) * self._log_wrong
+        return np.asarray(
+            self._log_rate_prior + heat * (right * self._log_right + (self._total - right) * self._log_wrong)
         )
 
     def _draw(self, logits: NDArray[np.floating]) -> Positions:
         """A column for each row. The floor keeps the exponentials out of the slow range near zero."""
         ends = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -60)).cumsum(axis=1)
         marks = self._rng.random((len(ends), 1)).astype(ends.dtype) * ends[:, -1:]
-        return (ends >= marks).argmax(axis=1)
+        return np.asarray((ends >= marks).argmax(axis=1))
 
 
 def _log_sum(logits: Floats) -> Floats:
     top = logits.max(axis=1)
-    return top + np.log(np.exp(np.maximum(logits - top[:, None], -60)).sum(axis=1))
+    return np.asarray(top + np.log(np.exp(np.maximum(logits - top[:, None], -60)).sum(axis=1)))

@@ -31,7 +31,7 @@ _PRICE_OF_TEST = 0.25
 
 
 @dataclass
-class Posterior:
+class RulePosterior:
     best: RuleList
     paths: list[Body]
     """The rules that occur in the sampled lists, and last the one without tests."""
@@ -65,7 +65,7 @@ def find_rules(
     budget: float,
     n_chains: int,
     rng: np.random.Generator,
-) -> Posterior:
+) -> RulePosterior:
     splitter = make_splitter(coverage.width, positions, codes, n_classes, weights)
     language, totals = (
         coverage.cache.data.language,
@@ -74,7 +74,7 @@ def find_rules(
     constant = RuleList(language.key_types, language.start, [()], totals[None])
     patterns, priors, merits = _list_patterns(coverage, splitter, totals, budget)
     if not patterns:
-        return Posterior(
+        return RulePosterior(
             constant,
             [()],
             np.zeros((1, 1), np.intp),
@@ -103,7 +103,7 @@ def find_rules(
     best = _representative(lists, covers, np.array([len(path) for path in paths]), counts)
     rules = np.column_stack([lists.rules, np.full(len(lists.rules), len(chosen))])
     used = np.unique(rules[rules >= 0])
-    return Posterior(
+    return RulePosterior(
         best=replace(constant, paths=[paths[rule] for rule in best], counts=_decided(covers[best], counts)),
         paths=[paths[rule] for rule in used],
         rules=np.where(rules < 0, -1, used.searchsorted(rules)),
@@ -183,7 +183,9 @@ def _representative(lists: Lists, covers: NDArray[np.bool_], lengths: Positions,
     first = int((belief[groups, lists.predicted].sum(axis=1) - _PRICE_OF_TEST * sizes).argmax())
 
     def worth(rules: list[int]) -> float:
-        return _decided(covers[rules], belief).max(axis=1).sum() - _PRICE_OF_TEST * lengths[rules].sum()
+        return float(
+            _decided(covers[rules], belief).max(axis=1).sum() - _PRICE_OF_TEST * lengths[rules].sum()
+        )
 
     best = [*(rule for rule in lists.rules[first].tolist() if rule >= 0), len(covers) - 1]
     while len(best) > 1:

@@ -23,7 +23,7 @@ def leaf_estimate(examples: float, errors: float, confidence: float) -> float:
     if errors < 1:
         # Only weights give a fraction of an error. C4.5 interpolates there.
         flawless = examples * (1 - confidence ** (1 / examples))
-        return (
+        return float(
             flawless + errors * (leaf_estimate(examples, 1, confidence) - flawless)
             if errors > 0
             else flawless

@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pyilp.coverage.bitsets import Positions, from_positions
@@ -13,6 +12,7 @@ from pyilp.errors import InputError
 from pyilp.export.tree_model import TreeModel
 from pyilp.language.modes import BadDeclaration
 from pyilp.language.settings import Settings
+from pyilp.learners.base import RelationalClassifier
 from pyilp.learners.inputs import count_cores, scaled_weights, training_data
 from pyilp.learners.tree.builder import TreeBuilder
 from pyilp.learners.tree.fitting import fit_tree
@@ -22,7 +22,7 @@ from pyilp.models.tree import Floats
 _SETTINGS = ("heuristic", "minimal_cases", "max_depth", "confidence_level", "prune", "accuracy")
 
 
-class TildeClassifier(ClassifierMixin, BaseEstimator):
+class TildeClassifier(RelationalClassifier):
     """A first-order decision tree, as ACE's Tilde grows and prunes it.
 
     A parameter left at None takes the data's own setting, or else ACE's default. Where pyilp derived
@@ -44,9 +44,20 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
     classes_ : the sorted classes.
     n_nodes_ : the number of inner nodes.
     error_estimate_ : the sum of the leaves' C4.5 error estimates.
-    """
 
-    input_kind = "examples"
+    References
+    ----------
+    Blockeel and De Raedt (1998), Top-down induction of first-order logical decision trees, Artificial
+    Intelligence 101.
+
+    Examples
+    --------
+    >>> import pyilp
+    >>> data = pyilp.load("examples/dishes.pl")
+    >>> tree = pyilp.TildeClassifier(max_depth=1).fit(data.examples, data.labels)
+    >>> print(tree.to_text().splitlines()[1])
+    contains(A,-C),source(C,meat) ?
+    """
 
     def __init__(
         self,
@@ -69,9 +80,8 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """A weight counts as that many examples. Weights that average below 1 are first scaled up to it."""
-        X, _, _ = training_data(X, y)
+        X, _, _ = self._training_data(X, y, sample_weight)
         self.model_ = fit_tree(X, y, self._settings(X), sample_weight, self.n_jobs)
-        self.classes_ = self.model_.classes
         self.n_nodes_ = self.model_.tree.n_nodes
         self.error_estimate_ = self.model_.tree.error_estimate
         return self
@@ -98,7 +108,7 @@ class TildeClassifier(ClassifierMixin, BaseEstimator):
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         """Jupyter shows a fitted tree as a picture."""
         if "model_" not in vars(self):
-            return super()._repr_mimebundle_(**options)
+            return dict(super()._repr_mimebundle_(**options))
         from pyilp.export.picture import tree_svg
 
         svg = tree_svg(self.model_)

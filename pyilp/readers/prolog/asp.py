@@ -85,7 +85,7 @@ class _Parser:
         return Var(token) if token.lstrip("_")[:1].isupper() else token
 
 
-class Program:
+class Solver:
     """Derives facts by rules that are not recursive."""
 
     def __init__(self, statements: Sequence[Statement]):

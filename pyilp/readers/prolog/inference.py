@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pyilp.language.bias import Declaration
-from pyilp.logic.goals import without_key
+from pyilp.logic.goals import reachable, without_key
 from pyilp.logic.terms import Indicator, Struct, Term, Var, indicator
 from pyilp.logic.writing import format_indicator
 from pyilp.readers.prolog.directions import input_positions, signs_from
@@ -109,8 +109,10 @@ def _tables(reading: Reading, found: Found) -> dict[Indicator, list[_Column]]:
     tainted = [*labels, *found.label_sources]
     tainted += [p.indicator for p in own if p.name in classes and p.arity == target.n_keys]
     graph = store.call_graph() if any(p.n_rules for p in own) else {}
-    for callee in tainted:
-        tainted += [caller for caller in graph if callee in graph[caller] and caller not in tainted]
+    callers = {
+        callee: [caller for caller in graph if callee in graph[caller]] for callee in (*tainted, *graph)
+    }
+    tainted = reachable(callers, tainted)
     rows = {
         p.indicator: (store.derived_facts if p.n_rules else store.facts)(p.indicator, _SAMPLE)
         for p in own

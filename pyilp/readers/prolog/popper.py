@@ -9,7 +9,8 @@ from pyilp.files import read_text
 from pyilp.language.bias import Declaration
 from pyilp.logic.terms import Indicator, Struct, Term, arguments, indicator, struct
 from pyilp.logic.writing import display, format_indicator, format_term
-from pyilp.readers.prolog.asp import TUPLE, Program, Statement, read_statements
+from pyilp.phrases import listed
+from pyilp.readers.prolog.asp import TUPLE, Solver, Statement, read_statements
 from pyilp.readers.prolog.directions import input_positions, signs_from
 from pyilp.readers.prolog.files import TaskFiles, files_in
 from pyilp.readers.prolog.signed import commonest_predicate, signed_examples, take_instances
@@ -33,7 +34,7 @@ class _PopperBias:
         statements = read_statements(text)
         for statement in statements:
             self._check(statement)
-        self._program = Program(statements)
+        self._program = Solver(statements)
         self.heads, self.body = self._predicates("head_pred"), self._predicates("body_pred")
         self.types, self.directions = self._arguments("type"), self._arguments("direction")
         for statement in self._program.abandoned:
@@ -120,9 +121,9 @@ def translate(reading: Reading, declarations: Sequence[Declaration]) -> tuple[li
     bias = _PopperBias(path, text)
     reading.loader.digest.update(" ".join(text.split()).encode())
     if bias.skipped:
-        lines = ", ".join(map(str, bias.skipped[:8])) + (" and more" if len(bias.skipped) > 8 else "")
         reading.notes.append(
-            f"Skipped in {path.name}: constraints and settings for Popper's own search (line {lines})."
+            f"Skipped in {path.name}: constraints and settings for Popper's own search "
+            f"(line {listed(bias.skipped, 8)})."
         )
     instances, wrappers = take_instances(reading)
     if not bias.heads:

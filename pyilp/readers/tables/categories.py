@@ -5,9 +5,10 @@ from collections.abc import Collection
 
 import numpy as np
 
+from pyilp.phrases import listed, shown
 from pyilp.readers.tables.constants import are_truth_values, folded
 from pyilp.readers.tables.numbers import has_fractions
-from pyilp.readers.tables.table import Column, Table, listed, shown
+from pyilp.readers.tables.table import Column, Table
 
 MAX_CATEGORIES = 1000
 _MANY_CLASSES = 20

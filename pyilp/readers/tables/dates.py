@@ -91,7 +91,7 @@ def parse_times(texts: list[str]) -> np.ndarray:
 
 
 def minutes_since_midnight(times: np.ndarray) -> np.ndarray:
-    return times // 100 * 60 + times % 100 // 1 + np.round(times % 1 * 100) / 60
+    return np.asarray(times // 100 * 60 + times % 100 // 1 + np.round(times % 1 * 100) / 60)
 
 
 def days_since_1970(dates: np.ndarray) -> np.ndarray:

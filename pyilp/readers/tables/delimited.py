@@ -33,12 +33,12 @@ class Record(NamedTuple):
     last_line: int
 
 
-def records(text: str, delimiter: str, path: Path, strict: bool = True) -> Iterator[Record]:
+def records(text: str, delimiter: str, path: Path) -> Iterator[Record]:
     """The rows that are not blank."""
     # A StringIO would copy the whole text, at four bytes a character.
     # Files that were joined end to end each bring their byte-order mark.
     lines = (line[0].removeprefix("\ufeff") for line in _LINE.finditer(text))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     previous = 0
     try:
         for cells in reader:
@@ -64,7 +64,7 @@ def read(file: Path, names: list[str], encoding: str) -> Tables:
 
 def read_delimited(path: Path, encoding: str) -> Table:
     text = read_text(path, encoding)
-    delimiter = _sniff_delimiter(text)
+    delimiter = find_delimiter(text)
     sample = _sample(text, delimiter, path)
     if not sample:
         raise InputError("there is no table in this file. It needs a header and a row per example.", path)
@@ -82,7 +82,7 @@ def read_delimited(path: Path, encoding: str) -> Table:
     return table
 
 
-def _sniff_delimiter(text: str) -> str:
+def find_delimiter(text: str) -> str:
     # csv.Sniffer is misled by titles and decimal commas.
     dialect = clevercsv.Detector().detect(text[:_SNIFFED_CHARACTERS], delimiters=list(_DELIMITERS))
     return (dialect and dialect.delimiter) or ","

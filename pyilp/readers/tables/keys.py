@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pyilp.phrases import shown
 from pyilp.readers.tables.constants import are_truth_values, constant_text
 from pyilp.readers.tables.dates import parse_any_dates, parse_times
 from pyilp.readers.tables.numbers import has_fractions, parse_numbers, plain_spelling
-from pyilp.readers.tables.table import Column, Table, Tables, shown
+from pyilp.readers.tables.table import Column, Table, Tables
 from pyilp.readers.tables.words import is_identifier, may_be_key, names_rows, names_table, stem, words
 
 _PROBE = 20

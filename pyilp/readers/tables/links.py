@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable
 import numpy as np
 import pandas as pd
 
+from pyilp.phrases import shown
 from pyilp.readers.tables.constants import folded
 from pyilp.readers.tables.keys import require_key
-from pyilp.readers.tables.table import Column, Table, Tables, shown
+from pyilp.readers.tables.table import Column, Table, Tables
 from pyilp.schema import Link
 
 
@@ -59,13 +60,15 @@ def _rows_by_combination(link: Link, child: Table, parent: Table) -> np.ndarray:
             "is ambiguous. Remove the duplicate, or link over more columns with --link.",
             int(complete[np.argmax(keys.duplicated())]),
         )
-    return np.append(complete, -1)[keys.get_indexer(combinations_of(child, link.columns))]
+    return np.asarray(np.append(complete, -1)[keys.get_indexer(combinations_of(child, link.columns))])
 
 
 def _filled(table: Table, names: Iterable[str], missing: Collection[str]) -> np.ndarray:
     """Which rows have a value in all these columns."""
     columns = (table.columns[name] for name in names)
-    return np.all([c.per_row([text not in missing for text in c.texts], bool) for c in columns], axis=0)
+    return np.asarray(
+        np.all([c.per_row([text not in missing for text in c.texts], bool) for c in columns], axis=0)
+    )
 
 
 def warn_of_orphans(link: Link, rows: np.ndarray, tables: Tables, missing: Collection[str]) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from pyilp.errors import InputError
-from pyilp.readers.tables.table import Table, Tables, listed, shown
+from pyilp.phrases import listed, shown
+from pyilp.readers.tables.table import Table, Tables
 from pyilp.readers.tables.words import words
 from pyilp.schema import TEXT, TableSchema
 

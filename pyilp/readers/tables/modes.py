@@ -1,13 +1,16 @@
-"""The language of tests that follows from a schema, as ACE declarations."""
+"""The language of tests that follows from a schema."""
 
 from collections.abc import Collection, Iterator
+from typing import cast
 
 import numpy as np
 
-from pyilp.logic.writing import quote_atom
-from pyilp.readers.tables.constants import constant_text
+from pyilp.language.modes import NEW, OLD, THRESHOLD, Comparison, Mode, Place, Slot
+from pyilp.logic.terms import LIST, Struct, Term, Var, arguments, conjunction, conjuncts, indicator
+from pyilp.logic.writing import format_term
+from pyilp.readers.tables.constants import constant
 from pyilp.readers.tables.paths import Join, JoinPath, find_paths
-from pyilp.schema import CATEGORY, NUMBER, TEXT, Attribute, TableSchema
+from pyilp.schema import CATEGORY, NUMBER, ORDERED, TEXT, Attribute, TableSchema
 
 # How many links one test may follow: from the example, and from a row that an earlier test found.
 _HOPS_FROM_EXAMPLE = 4
@@ -16,6 +19,14 @@ _HOPS_IN_AGGREGATE = 2
 # Counting the rows of each category takes a pass per category.
 _MAX_COUNTED_CATEGORIES = 8
 
+_ROW, _OTHER, _VALUE, _RESULT = map(Var, ("R", "Other", "V", "N"))
+_GIVEN, _ANY_VALUE = Struct(OLD, (_ROW,)), Struct(NEW, (_VALUE,))
+_AT_LEAST = Comparison(Struct(">=", (_OTHER, THRESHOLD)), _OTHER, upward=True, strict=False, guarded=False)
+
+
+def row_type(schema: TableSchema, table: str) -> str:
+    return f"{table}_row" if len(schema.keys) > 1 else "row"
+
 
 class Modes:
     def __init__(self, schema: TableSchema, steps: list[Join], sizes: dict[str, int], gaps: Collection[str]):
@@ -23,28 +34,25 @@ class Modes:
         self.schema, self.steps, self.sizes, self.gaps = schema, steps, sizes, gaps
         self.tested = [attribute for attribute in schema.attributes if attribute.kind != TEXT]
 
-    def declarations(self) -> str:
+    def declarations(self) -> Iterator[Term]:
+        """As in ACE's language, in which a user may add more."""
         target = self.schema.target
-        lines = [f"predict({quote_atom(target.predicate)}(+{self._type(target.table)},-class))."]
-        lines += ["typed_language(yes).", *(f"type({signature})." for signature in self._signatures())]
+        key, label = Struct(OLD, (row_type(self.schema, target.table),)), Struct(NEW, ("class",))
+        yield Struct("predict", (_cell(target, key, label),))
+        yield Struct("typed_language", ("yes",))
+        yield from (Struct("type", (signature,)) for signature in self._signatures())
         for table, paths in self._paths():
-            for goals in self._tests(table, paths):
-                lines.append(f"rmode({goals[0]})." if len(goals) == 1 else f"rmode(({', '.join(goals)})).")
-        return "\n".join(lines) + "\n"
+            yield from (Struct("rmode", (conjunction(goals),)) for goals in self._tests(table, paths))
 
-    def _type(self, table: str) -> str:
-        return quote_atom(f"{table}_row") if len(self.schema.keys) > 1 else "row"
-
-    def _signatures(self) -> Iterator[str]:
+    def _signatures(self) -> Iterator[Term]:
         for attribute in self.tested:
-            yield _literal(
-                attribute, self._type(attribute.table), CATEGORY if attribute.kind == CATEGORY else NUMBER
-            )
+            kind = CATEGORY if attribute.kind == CATEGORY else NUMBER
+            yield _cell(attribute, row_type(self.schema, attribute.table), kind)
         for step in (step for step in self.steps if step.upward):
-            yield _hop(step, self._type(step.start), self._type(step.end))
+            yield _hop(step, row_type(self.schema, step.start), row_type(self.schema, step.end))
         if self.steps:
             # Without a type, an aggregate's result would be offered to later tests as a row.
-            yield "number >= number"
+            yield Struct(">=", (NUMBER, NUMBER))
 
     def _paths(self) -> Iterator[tuple[str, list[JoinPath]]]:
         target = self.schema.target.table
@@ -59,61 +67,106 @@ class Modes:
                 visits = np.maximum(visits, path.visits)
             yield table, find_paths(table, visits, onward, self.sizes, _HOPS_FROM_ROW)
 
-    def _tests(self, table: str, paths: list[JoinPath]) -> Iterator[list[str]]:
+    def _tests(self, table: str, paths: list[JoinPath]) -> Iterator[list[Term]]:
         """Every test that starts from a row of this table, the simplest first, since ties go to the first."""
         is_target = table == self.schema.target.table
         only_the_example = is_target and all(path.steps[-1].end != table for path in paths)
-        yield from self._value_tests(table, "+R", complete=only_the_example)
+        yield from self._value_tests(table, _GIVEN, complete=only_the_example)
         for path in paths:
-            chain = _chain(path, "-")
+            chain = _chain(path, marked=True)
             if not path.always:
                 yield chain
             complete = only_the_example and path.always and not path.to_many
-            for test in self._value_tests(path.steps[-1].end, f"R{len(chain)}", complete):
+            for test in self._value_tests(path.steps[-1].end, _end_of(path), complete):
                 yield chain + test
         for path in paths:
             if path.to_many and len(path.steps) <= (_HOPS_IN_AGGREGATE if is_target else 1):
                 yield from self._aggregates(path, with_values=is_target)
 
-    def _value_tests(self, table: str, row: str, complete: bool) -> Iterator[list[str]]:
+    def _value_tests(self, table: str, row: Term, complete: bool) -> Iterator[list[Term]]:
         """`complete` says that an example has exactly one such row, so that `>=` would only mirror `=<`."""
         for attribute in (attribute for attribute in self.tested if attribute.table == table):
-            has_gaps = attribute.predicate in self.gaps
+            has_gaps, has_value = attribute.predicate in self.gaps, _cell(attribute, row, _ANY_VALUE)
             if attribute.kind == CATEGORY:
-                yield [_literal(attribute, row, "#")]
+                yield [_cell(attribute, row, "#")]
             else:
-                yield [_literal(attribute, row, "-V"), "V =< #"]
+                yield [has_value, Struct("=<", (_VALUE, "#"))]
                 if has_gaps or not complete:
-                    yield [_literal(attribute, row, "-V"), "V >= #"]
+                    yield [has_value, Struct(">=", (_VALUE, "#"))]
             if has_gaps:
-                yield [_literal(attribute, row, "-V")]
+                yield [has_value]
 
-    def _aggregates(self, path: JoinPath, with_values: bool) -> Iterator[list[str]]:
+    def _aggregates(self, path: JoinPath, with_values: bool) -> Iterator[list[Term]]:
         """There is no `min` or `max`: "some value is at most T" says the same, and names the row."""
-        chain, row = _chain(path, ""), f"R{len(path.steps)}"
+        chain, row = _chain(path, marked=False), _end_of(path)
         yield _aggregate("count", chain)
         for attribute in (a for a in self.tested if with_values and a.table == path.steps[-1].end):
             if attribute.kind == NUMBER:
-                yield _aggregate("sum(V)", [*chain, _literal(attribute, row, "V")])
-                yield _aggregate("mean(V)", [*chain, _literal(attribute, row, "V")])
+                for function in ("sum", "mean"):
+                    yield _aggregate(Struct(function, (_VALUE,)), [*chain, _cell(attribute, row, _VALUE)])
             elif 1 < len(attribute.categories) <= _MAX_COUNTED_CATEGORIES:
-                constants = ",".join(map(constant_text, attribute.categories))
-                yield _aggregate("count", [*chain, _literal(attribute, row, f"#[{constants}]")])
+                constants = Struct("#", (Struct(LIST, tuple(map(constant, attribute.categories))),))
+                yield _aggregate("count", [*chain, _cell(attribute, row, constants)])
 
 
-def _literal(attribute: Attribute, row: str, value: str) -> str:
-    return f"{quote_atom(attribute.predicate)}({row},{value})"
+def _cell(attribute: Attribute, row: Term, value: Term) -> Term:
+    return Struct(attribute.predicate, (row, value))
 
 
-def _hop(step: Join, start: str, end: str) -> str:
-    first, second = (start, end) if step.hop.forward else (end, start)
-    return f"{quote_atom(step.relation.predicate)}({first},{second})"
+def _hop(step: Join, start: Term, end: Term) -> Term:
+    return Struct(step.relation.predicate, (start, end) if step.hop.forward else (end, start))
 
 
-def _chain(path: JoinPath, new: str) -> list[str]:
-    return [_hop(step, f"R{i}" if i else "+R", f"{new}R{i + 1}") for i, step in enumerate(path.steps)]
+def _end_of(path: JoinPath) -> Var:
+    return Var(f"R{len(path.steps)}")
 
 
-def _aggregate(function: str, goals: list[str]) -> list[str]:
-    query = goals[0] if len(goals) == 1 else f"({', '.join(goals)})"
-    return [f"aggregate_all({function}, {query}, N)", "N >= #"]
+def _chain(path: JoinPath, marked: bool) -> list[Term]:
+    goals, start = [], cast(Term, _GIVEN)
+    for number, step in enumerate(path.steps, 1):
+        end = Var(f"R{number}")
+        goals.append(_hop(step, start, Struct(NEW, (end,)) if marked else end))
+        start = end
+    return goals
+
+
+def _aggregate(function: Term, goals: list[Term]) -> list[Term]:
+    return [Struct("aggregate_all", (function, conjunction(goals), _RESULT)), Struct(">=", (_RESULT, "#"))]
+
+
+def spelled(term: Term) -> str:
+    """A declaration as it enters the data's fingerprint. Study folders store that, so the spelling is fixed."""
+    (name, arity), parts = indicator(term), arguments(term)
+    if name == ",":
+        return f"({', '.join(map(spelled, conjuncts(term)))})"
+    if name in (OLD, NEW, "#") and arity < 2:
+        return name + "".join(map(format_term, parts))
+    if name in (">=", "=<"):
+        return f" {name} ".join(map(spelled, parts))
+    separator = ", " if (name, arity) == ("aggregate_all", 3) else ","
+    return f"{format_term(name)}({separator.join(map(spelled, parts))})" if parts else format_term(term)
+
+
+def table_modes(schema: TableSchema) -> dict[Mode, str]:
+    """Each column and link as a mode of one literal, also those too wide for a tree. With its name in the tables."""
+
+    def row_of(table: str, variable: Var, sign: str) -> Place:
+        return Place(variable, sign, format_term(row_type(schema, table)))
+
+    modes = {}
+    for attribute in schema.attributes:
+        literal, row = Struct(attribute.predicate, (_ROW, _OTHER)), row_of(attribute.table, _ROW, OLD)
+        if attribute.kind in ORDERED:
+            modes[Mode((literal,), (row, Place(_OTHER, NEW, NUMBER)), (), _AT_LEAST)] = attribute.column
+        else:
+            modes[Mode((literal,), (row,), (Slot(_OTHER, collected=True),))] = attribute.column
+    for relation in schema.relations:
+        link = relation.link
+        alike = [r for r in schema.relations if (r.link.table, r.link.parent) == (link.table, link.parent)]
+        by = f"[{','.join(link.columns)}]" if len(alike) > 1 or link.table == link.parent else ""
+        for upward, start, end in ((True, link.table, link.parent), (False, link.parent, link.table)):
+            pair = (_OTHER, _ROW) if upward == relation.parent_first else (_ROW, _OTHER)
+            places = row_of(start, _ROW, OLD), row_of(end, _OTHER, NEW)
+            name = f"{end}[by {by[1:]}" if by and not upward else end + by
+            modes[Mode((Struct(relation.predicate, pair),), places, ())] = name
+    return modes

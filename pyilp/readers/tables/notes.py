@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from pyilp.readers.tables.table import Table, Tables, listed
+from pyilp.phrases import listed
+from pyilp.readers.tables.table import Table, Tables
 from pyilp.schema import CATEGORY, DATE, NUMBER, TIME, Attribute, TableSchema
 
 

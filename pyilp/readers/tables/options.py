@@ -6,7 +6,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from pyilp.errors import InputError
-from pyilp.readers.tables.table import Tables, listed, shown
+from pyilp.phrases import listed, shown
+from pyilp.readers.tables.table import Tables
 from pyilp.readers.tables.words import words
 from pyilp.schema import Link
 

@@ -8,9 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from pyilp.phrases import shown
 from pyilp.readers.tables.dates import day_orders, parse_any_dates, parse_dates, parse_formatted, parse_times
 from pyilp.readers.tables.numbers import parse_numbers, plain_spelling, unit_of
-from pyilp.readers.tables.table import Column, Table, shown
+from pyilp.readers.tables.table import Column, Table
 from pyilp.schema import DATE, DAY_FIRST, MONTH_FIRST, NUMBER, TIME
 
 # Among numbers these can only mean that there is none. Among words, `none` and `Na` are values.

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from pyilp.errors import InputError, located, warn
+from pyilp.phrases import shown
 from pyilp.schema import Link
 
 MAX_COLUMNS = 10_000
@@ -42,14 +43,14 @@ class Column:
         return len(self.texts) == len(self.codes) and "" not in self.texts
 
     def text_in(self, row: int) -> str:
-        return self.texts[self.codes[row]]
+        return str(self.texts[self.codes[row]])
 
     def row_of(self, text: str) -> int:
         return int(np.argmax(self.codes == self.texts.index(text)))
 
     def per_row(self, values: Sequence[Any], dtype: Any = object) -> np.ndarray:
         """Spread one value per distinct cell over the rows."""
-        return np.array(values, dtype=dtype)[self.codes]
+        return np.asarray(np.array(values, dtype=dtype)[self.codes])
 
 
 @dataclass
@@ -82,16 +83,6 @@ class Table:
 
 
 Tables = dict[str, Table]
-
-
-def shown(text: str) -> str:
-    """A cell as a message quotes it."""
-    return repr(text if len(text) <= 40 else text[:37] + "...")
-
-
-def listed(names: Iterable[str], most: int = 20) -> str:
-    every = list(names)
-    return ", ".join(every[:most]) + (f" and {len(every) - most} more" if len(every) > most else "")
 
 
 def cell_text(value: object) -> str:

@@ -11,7 +11,7 @@ from pyilp.arrays import FactArrays
 from pyilp.dataset import Dataset
 from pyilp.engine.store import Safety
 from pyilp.files import StrPath
-from pyilp.language.bias import read_bias
+from pyilp.language.bias import Declaration, read_bias
 from pyilp.language.joins import Joins
 from pyilp.logic.terms import Term
 from pyilp.readers.building import build_dataset
@@ -19,7 +19,7 @@ from pyilp.readers.declarations import is_complete, read_derived_bias, start_rea
 from pyilp.readers.prolog.ace import label_head
 from pyilp.readers.prolog.files import TaskFiles
 from pyilp.readers.reading import Found
-from pyilp.readers.tables.relations import table_modes
+from pyilp.readers.tables.modes import spelled, table_modes
 from pyilp.readers.tables.source import TableSource
 from pyilp.schema import TableSchema
 from pyilp.target import Target
@@ -30,8 +30,8 @@ class Task:
     name: str
     program: str
     """The facts, without the labels."""
-    declarations: str
-    """`predict/1`, types and modes, in ACE's language. Whatever they compare with a threshold is a number."""
+    modes: list[Term]
+    """With `predict/1` and the types. Whatever they compare with a threshold is a number."""
     keys: list[tuple[Term, ...]]
     labels: list[Term | None]
     """One per key; None for an example without a label."""
@@ -44,8 +44,9 @@ class Task:
     """For a single table, its attributes as a DataFrame with a row per key."""
     arrays: FactArrays | None = None
 
-
-INFERRED_MODES = "inferred modes"
+    @property
+    def declarations(self) -> str:
+        return "".join(f"{spelled(term)}.\n" for term in self.modes)
 
 
 def dataset_from_task(
@@ -56,11 +57,11 @@ def dataset_from_task(
     )
     reading.notes += task.notes
     reading.loader.load_text(task.program, f"{task.name} (as facts)", "data")
-    reading.loader.load_text(task.declarations, INFERRED_MODES, "settings")
+    reading.loader.digest.update(task.declarations.encode(errors="replace"))
     for file in extra_files:
         reading.loader.load_file(file)
-    declarations = take_declarations(reading)
-    own = [declaration for declaration in declarations if declaration.file != INFERRED_MODES]
+    own = take_declarations(reading, has_modes=True)
+    declarations = [*(Declaration(term, "inferred modes") for term in task.modes), *own]
     if is_complete(own):
         reading.notes.append("The inferred modes give way to those that come with predict/1.")
     bias = read_bias(own) if is_complete(own) else read_derived_bias(declarations, task.labels)

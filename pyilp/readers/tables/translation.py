@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyilp.arrays import Cells, FactArrays
+from pyilp.arrays import ColumnArray, FactArrays
 from pyilp.errors import InputError
 from pyilp.logic.terms import Term
 from pyilp.logic.writing import number_text, quote_atom
@@ -96,7 +96,7 @@ class Translation:
         return Task(
             name=name,
             program="".join(self._facts()),
-            declarations=Modes(schema, steps, sizes, gaps).declarations(),
+            modes=list(Modes(schema, steps, sizes, gaps).declarations()),
             keys=[(constant(text),) for text in row_names(self.examples, schema.keys[schema.target.table])],
             labels=self._labels(),
             notes=describe(schema, self.tables),
@@ -118,12 +118,12 @@ class Translation:
         column = self.tables[attribute.table].columns[attribute.column]
         return column.per_row(respell(column, attribute.categories, self.missing))
 
-    def _cells(self, attribute: Attribute) -> Cells:
+    def _cells(self, attribute: Attribute) -> ColumnArray:
         values = self.values[attribute.predicate]
         if attribute.kind in ORDERED:
-            return Cells(attribute.table, values, None)
+            return ColumnArray(attribute.table, values, None)
         codes, distinct = pd.factorize(values)
-        return Cells(attribute.table, codes, tuple(map(constant_text, distinct.tolist())))
+        return ColumnArray(attribute.table, codes, tuple(map(constant_text, distinct.tolist())))
 
     def _labels(self) -> list[Term | None]:
         if self.schema.target.column not in self.examples.columns:

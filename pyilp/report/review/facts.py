@@ -20,11 +20,12 @@ from pyilp.logic.terms import (
     variables,
 )
 from pyilp.logic.writing import format_indicator, format_term
+from pyilp.phrases import shortened
 from pyilp.report.review.reasons import Reason
 
 _DEPTH = 4
 _SAMPLED_FACTS = 500
-_LONGEST_TEXT = 400
+LONGEST_TEXT = 400
 _ENGINE_VARIABLE = re.compile(r"\b_\w")
 
 
@@ -48,10 +49,6 @@ def nearby_facts(
     data: Dataset, steps: Sequence[Term], depth: int, most: int, starts: Sequence[Sequence[Term]]
 ) -> list[Nearby]:
     return [Nearby(*found) for found in data.store.nearby_facts(steps, depth, most, starts)]
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
 
 
 def with_parsed_constants(literal: Term) -> Term:
@@ -89,7 +86,7 @@ def _group(data: Dataset, facts: list[Term], used: dict[Term, None]) -> dict[str
     shown = [without_key(fact, data.target.keyed) for fact in facts] if data.target.keyed else facts
     return {
         "name": format_indicator(indicator(shown[0])),
-        "facts": [shortened(_fact_text(fact)) for fact in shown],
+        "facts": [shortened(_fact_text(fact), LONGEST_TEXT) for fact in shown],
         "used": sum(fact in used for fact in facts),
     }
 

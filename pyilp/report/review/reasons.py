@@ -92,7 +92,7 @@ def find_reasons(audit: Audit, tree: TreeModel, suspects: Sequence[int]) -> list
 
 
 def _trusted(audit: Audit) -> NDArray[np.bool_]:
-    return ~audit.flagged & (audit.decided != "drop")
+    return np.asarray(~audit.flagged & (audit.decided != "drop"))
 
 
 def _other_trees(audit: Audit) -> Iterator[TreeModel]:
@@ -130,7 +130,7 @@ def _bind(data: Dataset, rule: LeafPath, keys: list[str], reasons: list[Reason])
         wanted = list(dict.fromkeys(variable for literal in part for variable in bound_variables(literal)))
         for own, answers in zip(
             values,
-            data.store.first_answers(keys, data.target.key_pattern, wanted, conjunction(part), 1),
+            data.store.answers(keys, data.target.key_pattern, wanted, conjunction(part), 1),
             strict=True,
         ):
             own.update(zip(wanted, answers[0], strict=True) if answers else ())
@@ -169,7 +169,7 @@ def _misses(data: Dataset, keys: list[str], test: WordedTest, literals: list[Ter
     return [
         [test.binding(measured, answer[0]) for answer in answers[:_SHOWN_VALUES]]
         + (["…"] if len(answers) > _SHOWN_VALUES else [])
-        for answers in data.store.first_answers(
+        for answers in data.store.answers(
             keys, data.target.key_pattern, [measured], conjunction(rest), _SHOWN_VALUES + 1
         )
     ]

@@ -6,7 +6,8 @@ from typing import Any, cast
 from pyilp.dataset import Dataset
 from pyilp.export.wording import date_text, value_text
 from pyilp.logic.terms import Indicator, Struct, Term, Var, arguments, indicator
-from pyilp.report.review.facts import Nearby, nearby_facts, shortened, step, thing
+from pyilp.phrases import shortened
+from pyilp.report.review.facts import LONGEST_TEXT, Nearby, nearby_facts, step, thing
 from pyilp.report.review.reasons import Reason
 from pyilp.schema import DATE, LinkPredicate, TableSchema, distances
 from pyilp.target import key_variables
@@ -113,7 +114,9 @@ class _Grid:
         self, rows: list[Term], values: dict[tuple[str, Term], Term], marked: set[tuple[str, Term]]
     ) -> dict[str, Any]:
         def text(name: str, row: Term) -> str:
-            return shortened((date_text if name in self._dates else value_text)(values.get((name, row), "")))
+            return shortened(
+                (date_text if name in self._dates else value_text)(values.get((name, row), "")), LONGEST_TEXT
+            )
 
         return {
             "name": self._table,

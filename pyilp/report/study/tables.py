@@ -53,14 +53,14 @@ class Cell(NamedTuple):
     best: bool
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     measure: Measure
     rows: dict[str, dict[str, list[Cell]]]
     """By data set, then by method."""
     beside_paper: bool
 
 
-def measure_table(summary: pd.DataFrame, name: str) -> Table | None:
+def measure_table(summary: pd.DataFrame, name: str) -> ResultTable | None:
     """Lay out one measure, without the methods for which it is undefined. None if that leaves nothing."""
     measure = MEASURES[name]
     defined = summary[summary.groupby(["dataset", "method"])[name].transform("count") > 0]
@@ -77,4 +77,4 @@ def measure_table(summary: pd.DataFrame, name: str) -> Table | None:
         paper = "" if pd.isna(printed) else f"{printed:g}"
         cell = Cell(measure.text(value), measure.text(error), paper, bool(measure.best and is_best))
         rows.setdefault(dataset, {}).setdefault(method, []).append(cell)
-    return Table(measure, rows, bool(extra[PREFIX + name].notna().any()))
+    return ResultTable(measure, rows, bool(extra[PREFIX + name].notna().any()))

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, is_regressor
-from sklearn.utils import _safe_indexing, indexable
+from sklearn.utils import Tags, _safe_indexing, get_tags, indexable
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from .run import FilterRun, Progress
 from .verdict import Verdict
@@ -56,7 +56,7 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
             raise ValueError(f"action must be 'drop' or 'relabel', not {self.action!r}.")
         self._check_parameters()
         labels = checked_labels(y)
-        X, _ = indexable(X, labels)
+        X, _ = indexable(validate_data(self, X, skip_check_array=True), labels)
         run = FilterRun(
             X, labels, _checked_mask(trusted, len(labels)), self.random_state, self.n_jobs, progress
         )
@@ -98,6 +98,12 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
                 }
             )
         return self._report
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        if isinstance(learner := getattr(self, "estimator", None), BaseEstimator):
+            tags.input_tags = get_tags(learner).input_tags
+        return tags
 
     def _check_parameters(self) -> None:
         """Raise ValueError for a constructor argument that makes no sense."""

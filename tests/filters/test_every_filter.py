@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
+from sklearn.utils.estimator_checks import check_estimator
 
 from pyilp.filters import EnsembleFilter, FilterWarning, make_filter
 
@@ -155,3 +156,10 @@ def test_a_fitted_filter_pickles_and_refits(noisy, small_tree):
     noise_filter = pickle.loads(pickle.dumps(make_filter("R", small_tree).fit(noisy.X, noisy.y)))
     assert noise_filter.report_.flagged.sum() == 15
     assert noise_filter.fit(noisy.X, noisy.truth).report_.flagged.sum() == 0
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("learner", [DecisionTreeClassifier(max_depth=2), GaussianNB()])
+def test_scikit_learns_own_checks(learner):
+    results = check_estimator(make_filter("M(3)", learner, random_state=0), on_fail=None)
+    assert not {it["check_name"]: it["exception"] for it in results if it["status"] == "failed"}

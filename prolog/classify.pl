@@ -3,8 +3,8 @@
             classify/8                  % +Model, +Limit, +Key, +Class, +Goal, +Keys, +OnError, -Answers
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(errors, [error_text/2, within_limit/2]).
-:- use_module(store, [check_safe/3, own_predicate/2, predicate_clause/3, remove_predicate/3]).
+:- use_module(errors, [error_text/2, is_fatal/1, within_limit/2]).
+:- use_module(store, [guarded/3, own_predicate/2, predicate_clause/3, remove_predicate/3]).
 
 /** <module> Running a written model on a data set
 */
@@ -28,24 +28,13 @@ see_into(Model, Data, done) :-
 %   of the latter.
 
 classify(Model, Limit, Key, Class, Goal, Keys, OnError, Answers) :-
-    drop_enumeration(Model, Goal),
-    check_safe(Model, Goal, _),
+    guarded(Model, Goal, Guarded),
     findall(Answer,
             ( member(Key, Keys),
-              catch(answer(Limit, Model:Goal, Class, Answer), Error, broke(Error, Answer)),
+              catch(answer(Limit, Model:Guarded, Class, Answer), Error, broke(Error, Answer)),
               (   OnError == stop, Answer = broke(_) -> ! ; true )
             ),
             Answers).
-
-%   The keys are given here, so the clause for unbound ones never applies. The sandbox would refuse it.
-
-drop_enumeration(Model, Goal) :-
-    functor(Goal, Name, Arity),
-    functor(Head, Name, Arity),
-    forall(( clause(Model:Head, Body, Reference),
-             subsumes_term((\+ ground(_), !, (current_predicate(pyilp_example/_) -> _ ; _), _), Body)
-           ),
-           erase(Reference)).
 
 answer(Limit, Goal, Class, Answer) :-
     (   within_limit(Limit, Goal)
@@ -53,8 +42,9 @@ answer(Limit, Goal, Class, Answer) :-
     ;   Answer = broke('it gave no answer')
     ).
 
-broke(pyilp_interrupt, _) :-
+broke(Error, _) :-
+    is_fatal(Error),
     !,
-    throw(pyilp_interrupt).
+    throw(Error).
 broke(Error, broke(Cause)) :-
     error_text(Error, Cause).

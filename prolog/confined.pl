@@ -4,6 +4,7 @@
             forget_globals/1            % +Store
           ]).
 :- use_module(library(lists), [member/2]).
+:- use_module(errors, [is_fatal/1]).
 
 /** <module> The built-ins that a knowledge base gets in place of Prolog's own
 
@@ -47,7 +48,7 @@ recover(Ball, Catcher, Recovery) :-
     ).
 
 unstoppable(inference_limit_exceeded).
-unstoppable(pyilp_interrupt).
+unstoppable(Ball) :- is_fatal(Ball).
 unstoppable(pyilp_halt(_)).
 % A fault inside a file that is being loaded. To catch it would drop the rest of that file.
 unstoppable(pyilp_refusal(_, File, _)) :- File \== ''.

@@ -4,12 +4,15 @@
             is_library/1                % +Spec
           ]).
 :- use_module(library(lists), [member/2]).
+:- use_module(allowed, [allowed_library/1]).
+:- use_module(sandbox, [forbid/2]).
 :- use_module(confined, [stored_global/3]).
 :- use_module(errors, [at_location/3, refuse/2]).
 :- use_module(compat, [unlimited/1]).
+:- use_module(goals, [mentions/2]).
 :- use_module(modules, [claim_spec/3, enter_module/3, import_as/3, own_goal/3]).
 :- use_module(store,
-              [ declare/3, note/2, run_user_goal/2, spec_indicator/2, store_option/2, table_predicate/2,
+              [ declare/3, is_sandboxed/1, note/2, run_user_goal/2, spec_indicator/2, table_predicate/2,
                 take_notes/3
               ]).
 
@@ -78,7 +81,7 @@ special(initialization(Goal, When), Module, File, Line) :-
     ).
 special(table(Specs), Module, _, _) :-
     forall(listed(Specs, Spec),
-           ( check_table(Spec, Module), claim_spec(Module, Spec, Current), table_predicate(Module, Current) )).
+           ( claim_spec(Module, Spec, Current), table_predicate(Module, Current) )).
 special(op(Priority, Type, Names), Module, _, _) :-
     forall(listed(Names, Name),
            ( op(Priority, Type, Module:Name), note(Module, carried(op(Priority, Type, Name))) )).
@@ -132,18 +135,11 @@ declare_each(Specs, Module) :-
 mark_each(Specs, Module, Kind) :-
     forall(listed(Specs, Spec), ( spec_indicator(Spec, Indicator), Mark =.. [Kind, Indicator], note(Module, Mark) )).
 
-check_table(Spec, Module) :-
-    (   Spec = (Plain as _) -> true ; Plain = Spec ),
-    (   store_option(Module, sandbox(true)), Plain \= _/_, Plain \= _//_
-    ->  refuse("tabling with modes can call any predicate, which --sandbox does not allow", [])
-    ;   true
-    ).
-
 load_each(Specs, Module) :-
     forall(listed(Specs, Spec),
            (   is_library(Spec)
            ->  import_library(use_module(Spec), Module)
-           ;   load_files(Module:Spec, [])
+           ;   load_files(Module:Spec, [pyilp(source)])
            )).
 
 %!  is_library(+Spec) is semidet.
@@ -156,11 +152,20 @@ import_library(Directive, Module) :-
     arg(1, Directive, Spec),
     (   Spec == library(aleph)
     ->  true
-    ;   store_option(Module, sandbox(true)),
-        \+ ( Spec = library(Name), format(atom(Path), "~w", [Name]), \+ sub_atom(Path, _, _, _, '..') )
-    ->  refuse("--sandbox does not allow loading ~q", [Spec])
-    ;   unlimited(Module:Directive),
+    ;   (   is_sandboxed(Module), Spec \== library(dcg/basics)
+        ->  check_import(Directive, Spec)
+        ;   unlimited(Module:Directive)
+        ),
         note(Module, carried(Directive))
+    ).
+
+%   An import would give a library's predicates names that the sandbox takes for the store's own. So those that
+%   are allowed autoload instead. All of dcg/basics is harmless, and it does not autoload.
+
+check_import(Directive, Spec) :-
+    (   ground(Spec), Spec = library(Name), allowed_library(Name), \+ mentions(Directive, [(as)/2])
+    ->  true
+    ;   forbid(calls, Directive)
     ).
 
 %!  conditional(+Directive, +In, +Module) is semidet.

@@ -1,9 +1,12 @@
 :- module(pyilp_errors,
           [ refuse/2,                   % +Format, +Arguments
             error_text/2,               % +Error, -Text
+            is_fatal/1,                 % +Ball
             at_location/3,              % +File, +Line, :Goal
             within_limit/2              % +Limit, :Goal
           ]).
+:- use_module(library(lists), [member/2]).
+:- use_module(formats, [is_inert_format/1]).
 
 /** <module> Errors as one line for the user
 */
@@ -19,6 +22,13 @@
 refuse(Format, Arguments) :-
     format(atom(Message), Format, Arguments),
     throw(pyilp_refusal(Message, '', 0)).
+
+%!  is_fatal(+Ball) is semidet.
+%
+%   This ends the request. It is no fault of one example.
+
+is_fatal(pyilp_interrupt).
+is_fatal(pyilp_forbidden(_)).
 
 %!  at_location(+File, +Line, :Goal) is nondet.
 %
@@ -55,6 +65,7 @@ within_limit(Limit, Goal) :-
 %   Text says in one line what went wrong.
 
 error_text(pyilp_refusal(Text, _, _), Text) :- !.
+error_text(pyilp_forbidden(Text), Text) :- !.
 error_text(pyilp_halt(Name), Text) :-
     !,
     format(atom(Text), "it calls ~w, which would stop the whole program", [Name]).
@@ -64,12 +75,31 @@ error_text(error(Formal, Context), Text) :-
     !,
     format(atom(Text), Format, Arguments).
 error_text(error(Formal, Context), Text) :-
-    catch(phrase(prolog:translate_message(error(Formal, Context)), Lines), _, fail),
+    standard_error(Formal, Context, Error),
+    catch(phrase(prolog:translate_message(Error), Lines), _, fail),
+    forall(member(Line, Lines), is_inert_line(Line)),
     !,
     with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
     normalize_space(atom(Text), Printed).
 error_text(Ball, Text) :-
     format(atom(Text), "it threw ~W", [Ball, [quoted(true), max_depth(10)]]).
+
+%   A rule can throw any term, and a message can hold a goal. So Prolog explains only the standard errors.
+
+standard_error(Formal, Context, error(Formal, Place)) :-
+    callable(Formal),
+    functor(Formal, Name, _),
+    memberchk(Name, [ instantiation_error, uninstantiation_error, type_error, domain_error, existence_error,
+                      permission_error, representation_error, evaluation_error, syntax_error
+                    ]),
+    (   subsumes_term(context(_:_/_, _), Context), arg(2, Context, Comment), \+ compound(Comment)
+    ->  Place = Context
+    ;   true
+    ).
+
+is_inert_line(Line) :-
+    nonvar(Line),
+    (   ( Line = Format-_ ; Line = ansi(_, Format, _) ) -> is_inert_format(Format) ; is_inert_format(Line) ).
 
 known_error(resource_error(_), _,
             "it overflowed the stack, so it may loop. Mend the rule, or table its predicate. \c
@@ -86,11 +116,4 @@ known_error(permission_error(modify, static_procedure, Qualified), _,
     ->  Advice = 'A clause seems to end with a comma instead of a full stop'
     ;   Advice = 'Give the predicate another name'
     ).
-known_error(permission_error(call, sandboxed, Qualified), _,
-            "it could call ~q, which --sandbox does not allow", [Name/Arity]) :-
-    strip_module(Qualified, _, Goal),
-    functor(Goal, Name, Arity).
-known_error(instantiation_error, Context,
-            "it calls a goal that is only known at run time, which --sandbox does not allow", []) :-
-    nonvar(Context),
-    Context = sandbox(_, _).
+known_error(format(Cause), _, "format/2: ~w", [Cause]).

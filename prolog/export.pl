@@ -33,7 +33,7 @@ write_header(Selection) :-
 
 selected(Module, Selection, Indicator) :-
     own_predicate(Module, Indicator),
-    Indicator \== term_expansion/2,
+    Indicator \== pyilp_expansion/2,
     (   Selection = only(Indicators) -> memberchk(Indicator, Indicators) ; true ).
 
 early_directive(_, encoding(utf8)).

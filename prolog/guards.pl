@@ -16,6 +16,8 @@ These guard against mistakes. Against malice there is the sandbox.
 
 install_guards :-
     set_prolog_flag(debug_on_error, false),
+    % To read a quasi quotation is to run its parser.
+    set_prolog_flag(quasi_quotations, false),
     stream_property(Errors, alias(user_error)),
     set_stream(Errors, alias(user_output)),
     set_output(Errors),

@@ -7,10 +7,11 @@
 :- use_module(compat, [fits_in_cells/2, in_source_module/2]).
 :- use_module(errors, [at_location/3, error_text/2, refuse/2]).
 :- use_module(store,
-              [ add_clause/2, create_store/4, note/2, noted/2, remove_predicate/3, run_user_goal/2,
+              [ add_clause/2, create_store/4, is_sandboxed/1, note/2, noted/2, remove_predicate/3, run_user_goal/2,
                 store_option/2, take_notes/3
               ]).
 :- use_module(directives, [conditional/3, is_library/1, run_directive/4]).
+:- use_module(sandbox, [forbid/2, guard_clause/3]).
 :- use_module(goals, [mentions/2]).
 :- use_module(modules, [add_owned/2, as_owner/3, leave_module/1, own_goal/3, resolve_calls/3]).
 
@@ -65,11 +66,14 @@ forget_clause(Reference) :-
 
 :- multifile user:prolog_load_file/2.
 
-user:prolog_load_file(Module:Spec, _) :-
+user:prolog_load_file(Module:Spec, Options) :-
     store_option(Module, limit(_)),
-    \+ is_library(Spec),
-    % The autoloader names a library by its full path.
-    \+ ( atom(Spec), current_prolog_flag(home, Home), sub_atom(Spec, 0, _, _, Home) ),
+    (   memberchk(pyilp(source), Options)
+    ->  true
+    ;   \+ is_library(Spec),
+        % The autoloader names a library by its full path.
+        \+ ( atom(Spec), current_prolog_flag(home, Home), sub_atom(Spec, 0, _, _, Home) )
+    ),
     pyilp_loader:load_source(Module, Spec, mixed, _).
 
 %!  load_source(+Module, +Spec, +Role, -Done) is det.
@@ -169,8 +173,9 @@ take(end(background), _, _, State, State) :- !.
 take(Term, In, Source, State, Next) :-
     arg(1, Source, Module),
     (   noted(Module, expanding),
-        run_user_goal(Module, term_expansion(Term, Expanded))
-    ->  (   is_list(Expanded) -> Terms = Expanded ; Terms = [Expanded] ),
+        run_user_goal(Module, pyilp_expansion(Term, Result))
+    ->  copy_term_nat(Result, Expanded),
+        (   is_list(Expanded) -> Terms = Expanded ; Terms = [Expanded] ),
         take_expanded(Terms, In, Source, State, Next)
     ;   take_clause(Term, Source, State),
         Next = State
@@ -269,8 +274,10 @@ take_rule(Head, Neck, Written, source(Module, _, _), State) :-
     ->  note(Module, model_rule(Id, Rule))
     ;   memberchk(State, [pos, neg])
     ->  refuse("an example must be a fact, not a rule", [])
-    ;   Head = term_expansion(_, _)
-    ->  add_clause(Module, Rule),
+    ;   Head = term_expansion(From, To)
+    ->  % Under its own name Prolog would apply it to libraries too, and run what it gives.
+        Renamed =.. [Neck, pyilp_expansion(From, To), Body],
+        add_clause(Module, Renamed),
         note(Module, expanding)
     ;   add_owned(Module, Rule)
     ).
@@ -278,7 +285,12 @@ take_rule(Head, Neck, Written, source(Module, _, _), State) :-
 %   Without qualified calls, and without the functional notation on dicts.
 
 plain_body(Module, Written, Body) :-
-    (   mentions(Written, ['.'/2]) -> expand_goal(Written, Expanded) ; Expanded = Written ),
+    (   \+ mentions(Written, ['.'/2])
+    ->  Expanded = Written
+    ;   is_sandboxed(Module)
+    ->  forbid('calls a function on a dict in', Written)
+    ;   expand_goal(Written, Expanded)
+    ),
     resolve_calls(Module, Expanded, Body).
 
 note_declaration(Term, Kind, source(Module, File, _)) :-
@@ -286,7 +298,8 @@ note_declaration(Term, Kind, source(Module, File, _)) :-
     flag(pyilp_declaration, Number, Number+1),
     note(Module, declaration(Number, Kind, File, Line, Term)),
     (   Kind \== directive,
-        catch(assertz(Module:Term, Reference), error(permission_error(_, _, _), _), fail)
+        (   is_sandboxed(Module) -> guard_clause(Module, Term, Clause) ; Clause = Term ),
+        catch(assertz(Module:Clause, Reference), error(permission_error(_, _, _), _), fail)
     ->  note(Module, reference(Number, Reference))
     ;   true
     ).

@@ -115,7 +115,7 @@ move_facts(keyed(Name, Arity, New), Staging, Keyed) :-
     Staged =.. [Prefixed|Arguments],
     Fact =.. [New|Arguments],
     dynamic([Staging:Prefixed/Wider, Keyed:New/Wider]),
-    forall(Staging:Staged, assertz(Keyed:Fact)),
+    forall(Staging:Staged, add_clause(Keyed, Fact)),
     retractall(Staging:Staged).
 
 copy_predicate(Name/Arity, Module, Renamings, Keyed) :-
@@ -153,7 +153,7 @@ add_key(Key, Renamings, Keyed, Closure, Extra, New) :-
 
 add_runtime_calls(Renamings, Keyed) :-
     forall(member(keyed(Name, Arity, New), Renamings), assertz(Keyed:pyilp_keyed(Name, Arity, New))),
-    forall(runtime_clause(Clause), assertz(Keyed:Clause)).
+    forall(runtime_clause(Clause), add_clause(Keyed, Clause)).
 
 runtime_clause((pyilp_call(Key, Goal) :-
     Goal =.. [Name|Arguments],

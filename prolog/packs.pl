@@ -1,8 +1,10 @@
 :- module(pyilp_packs,
           [ cover/7                     % +Module, +Limit, +Threads, +Key, +Marker, +Groups, -Reply
           ]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module(errors, [error_text/2, refuse/2, within_limit/2]).
+:- use_module(errors, [error_text/2, is_fatal/1, refuse/2, within_limit/2]).
+:- use_module(store, [guarded/3, is_sandboxed/1]).
 :- use_module(workers, [on_threads/2]).
 
 :- set_prolog_flag(optimise, true).
@@ -63,10 +65,23 @@ run_part(Batches, Limit, part(Count, Hits, Table)) :-
 
 batches([], _, _, _, _, []).
 batches([group(Keys, Packs)|Groups], Start, Module, Key, Marker, Batches) :-
-    packs_goal(Packs, Trie, Hit, Goal),
+    (   is_sandboxed(Module) -> maplist(guarded_pack(Module), Packs, Guarded) ; Guarded = Packs ),
+    packs_goal(Guarded, Trie, Hit, Goal),
     runs(Keys, 500, Runs),
     group_batches(Runs, Start, job(Key, Trie, Hit, Module:(Hit = Marker ; Goal)), Next, Batches, Rest),
     batches(Groups, Next, Module, Key, Marker, Rest).
+
+guarded_pack(Module, pack(Query, Tests), pack(GuardedQuery, GuardedTests)) :-
+    !,
+    guarded(Module, Query, GuardedQuery),
+    maplist(guarded_test(Module), Tests, GuardedTests).
+guarded_pack(Module, first_answers(Count, Query, Test), first_answers(Count, GuardedQuery, GuardedTest)) :-
+    guarded_pack(Module, pack(Query, [Test]), pack(GuardedQuery, [GuardedTest])).
+
+guarded_test(Module, Test, Guarded) :-
+    Test =.. [Kind, Id, Literals|Rest],
+    maplist(guarded(Module), Literals, GuardedLiterals),
+    Guarded =.. [Kind, Id, GuardedLiterals|Rest].
 
 group_batches([], Start, _, Start, Batches, Batches).
 group_batches([Keys|Runs], Start, Job, Last, [batch(Start, Keys, Job)|Batches], Rest) :-
@@ -87,7 +102,7 @@ run_batches([batch(Start, Keys, Job)|Batches], Limit, Trie, Hits) :-
     catch(within_limit(Limit, run_job(Job, Keys, Trie, Hits, Rest)), Error, true),
     (   var(Error)
     ->  run_batches(Batches, Limit, Trie, Rest)
-    ;   Error == pyilp_interrupt
+    ;   is_fatal(Error)
     ->  throw(Error)
     ;   Keys = [_]
     ->  error_text(Error, Cause),

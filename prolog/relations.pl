@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(errors, [refuse/2, within_limit/2]).
-:- use_module(store, [check_safe/3]).
+:- use_module(store, [guarded/3]).
 
 /** <module> A relation's answers, as text that Python splits into columns
 */
@@ -18,9 +18,9 @@
 %   solutions, or if an output is left unbound.
 
 list_relation(Module, Limit, Most, Inputs, Input, Outputs, Goal, bulk(Text, done)) :-
-    check_safe(Module, Goal, _),
+    guarded(Module, Goal, Guarded),
     TooMany is Most + 1,
-    Solutions = limit(TooMany, ( arg(Position, Inputs, Input), Module:Goal )),
+    Solutions = limit(TooMany, ( arg(Position, Inputs, Input), Module:Guarded )),
     within_limit(Limit, findall([Position|Outputs], Solutions, Rows)),
     (   length(Rows, TooMany)
     ->  refuse("it has too many answers", [])

@@ -6,7 +6,7 @@
 :- use_module(errors, [error_text/2, refuse/2]).
 :- use_module(guards, [install_guards/0]).
 :- use_module(store,
-              [ check_safe/3, create_store/4, declare/3, destroy_store/2, hide_predicates/3, protected/3,
+              [ create_store/4, declare/3, destroy_store/2, hide_predicates/3, protected/3,
                 remove_predicate/3, take_notes/3, undefined/3
               ]).
 :- use_module(loader, [declarable/3, forget_declarations/3, load_source/4]).
@@ -39,7 +39,7 @@ start :-
 
 %!  serve(+Ticket:atom, +Request:text, -Reply:string, -Bulk:string) is det.
 %
-%   Reply is ok(Term), refused(Message, File, Line) or `interrupted`. A goal that answers
+%   Reply is ok(Term), refused(Message, File, Line), forbidden(Message) or `interrupted`. A goal that answers
 %   bulk(Numbers, Term) has Numbers written to Bulk, which Python reads without parsing terms.
 
 serve(Ticket, Request, Reply, Bulk) :-
@@ -83,6 +83,7 @@ canonical(Term, Text) :-
 
 failure(pyilp_interrupt, interrupted) :- !.
 failure(pyilp_refusal(Message, File, Line), refused(Message, File, Line)) :- !.
+failure(pyilp_forbidden(Message), forbidden(Message)) :- !.
 failure(Error, refused(Message, '', 0)) :-
     error_text(Error, Message).
 

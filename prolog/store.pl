@@ -18,13 +18,14 @@
             hide_predicates/3,          % +Module, +Indicators, -Done
             remove_predicate/3,         % +Module, +Indicator, -Done
             run_user_goal/2,            % +Module, +Goal
-            check_safe/3                % +Module, +Goal, -Done
+            guarded/3,                  % +Module, +Goal, -Guarded
+            is_sandboxed/1              % +Module
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(confined, [confine/1, forget_globals/1]).
-:- use_module(compat, [destroy_module/1, forget_tables/1, in_source_module/2, is_imported/1]).
+:- use_module(compat, [destroy_module/1, forget_tables/1, is_imported/1]).
 :- use_module(errors, [within_limit/2]).
-:- autoload(library(sandbox), [safe_goal/1]).
+:- use_module(sandbox, [check_indicator/1, check_table/1, checked/2, guard_clause/3, guard_query/3, unguard_clause/2]).
 
 /** <module> The module that holds one data set
 
@@ -83,7 +84,8 @@ take_notes(Module, Pattern, Notes) :-
 add_clause(Module, (Head, Guard => Body)) :-
     !,
     add_clause(Module, ?=>(Head, (Guard, !, Body))).
-add_clause(Module, Clause) :-
+add_clause(Module, Written) :-
+    (   is_sandboxed(Module) -> guard_clause(Module, Written, Clause) ; Clause = Written ),
     catch(assertz(Module:Clause),
           error(permission_error(Action, Type, Culprit), Context),
           override_import(Module, Clause, error(permission_error(Action, Type, Culprit), Context))).
@@ -119,16 +121,19 @@ is_defined(Module, Name/Arity) :-
     predicate_property(Module:Head, visible).
 
 %!  predicate_clause(+Module, +Indicator, -Clause) is nondet.
+%
+%   Clause is as it was written, without the sandbox's checks.
 
 predicate_clause(Module, Name/Arity, Clause) :-
     functor(Head, Name, Arity),
     (   predicate_property(Module:Head, ssu)
     ->  rule(Module:Head, Qualified),
-        strip_module(Qualified, _, Clause)
+        strip_module(Qualified, _, Rule),
+        unguard_clause(Rule, Clause)
     ;   clause(Module:Head, Body),
         (   Body == true
         ->  Clause = Head
-        ;   Clause = (Head :- Body)
+        ;   unguard_clause((Head :- Body), Clause)
         )
     ).
 
@@ -164,11 +169,16 @@ protected(_, Indicators, Protected) :-
 
 declare(Module, Specs, done) :-
     forall(member(Spec, Specs),
-           ( spec_indicator(Spec, Indicator), ignore(drop_import(Module, Indicator)), dynamic(Module:Spec) )).
+           ( spec_indicator(Spec, Indicator),
+             (   is_sandboxed(Module) -> check_indicator(Indicator) ; true ),
+             ignore(drop_import(Module, Indicator)),
+             (   Spec = (_ as Options) -> dynamic(Module:(Indicator as Options)) ; dynamic(Module:Indicator) )
+           )).
 
 %!  table_predicate(+Module, +Spec) is det.
 
 table_predicate(Module, Spec) :-
+    (   is_sandboxed(Module) -> ( Spec = (Plain as _) -> check_table(Plain) ; check_table(Spec) ) ; true ),
     spec_indicator(Spec, Indicator),
     declare(Module, [Indicator], _),
     table(Module:Spec),
@@ -210,16 +220,18 @@ remove_predicate(Module, Name/Arity, done) :-
 %   Run a goal from the user's files once, within the store's limit and its sandbox.
 
 run_user_goal(Module, Goal) :-
-    check_safe(Module, Goal, _),
     store_option(Module, limit(Limit)),
-    within_limit(Limit, Module:Goal).
+    (   is_sandboxed(Module) -> within_limit(Limit, checked(Module, Goal)) ; within_limit(Limit, Module:Goal) ).
 
-%!  check_safe(+Module, +Goal, -Done) is det.
+%!  guarded(+Module, +Goal, -Guarded) is det.
 %
-%   In a sandboxed store, raise an error unless all that Goal could call is safe.
+%   Guarded is what to call in Module, for a goal of this request.
 
-check_safe(Module, Goal, done) :-
-    (   store_option(Module, sandbox(true))
-    ->  in_source_module(Module, safe_goal(Module:Goal))
-    ;   true
-    ).
+guarded(Module, Goal, Guarded) :-
+    (   is_sandboxed(Module) -> guard_query(Module, Goal, Guarded) ; Guarded = Goal ).
+
+%!  is_sandboxed(+Module) is semidet.
+
+is_sandboxed(Module) :-
+    store_option(Module, sandbox(true)),
+    !.

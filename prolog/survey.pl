@@ -10,7 +10,7 @@
             other_values/4              % +Module, +Places, +Known, -Values
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(store, [check_safe/3, noted/2, own_predicate/2, predicate_clause/3, run_user_goal/2]).
+:- use_module(store, [clause_parts/3, guarded/3, noted/2, own_predicate/2, predicate_clause/3, run_user_goal/2]).
 :- autoload(library(ordsets), [ord_subtract/3]).
 :- autoload(library(solution_sequences), [distinct/2, limit/2]).
 :- autoload(goals, [calls/3]).
@@ -31,9 +31,10 @@ solutions(Module, Template, Goal, Solutions) :-
 %   data: where Goal throws or takes over Limit inferences, the list holds those that came before.
 
 answers(Module, Limit, Most, Keys, Key, Template, Goal, Answers) :-
+    guarded(Module, Goal, Guarded),
     findall(Found,
             ( member(Key, Keys),
-              findall(Template, quick_solution(Limit, limit(Most, distinct(Template, Module:Goal))), Found)
+              findall(Template, quick_solution(Limit, limit(Most, distinct(Template, Module:Guarded))), Found)
             ),
             Answers).
 
@@ -59,8 +60,8 @@ derived_facts(Module, Name/Arity, Most, Rows) :-
     length(Arguments, Arity),
     Head =.. [Name|Arguments],
     Limit is 100*Most,
-    (   quick_solution(Limit,
-                       ( check_safe(Module, Head, _), findall(Arguments, limit(Most, Module:Head), Found) )),
+    (   guarded(Module, Head, Guarded),
+        quick_solution(Limit, findall(Arguments, limit(Most, Module:Guarded), Found)),
         ground(Found)
     ->  sort(Found, Rows)
     ;   Rows = []
@@ -137,7 +138,8 @@ is_relation(Module, Callers, Name/Arity) :-
     \+ predicate_property(Module:Head, ssu),
     (   predicate_property(Module:Head, number_of_rules(0))
     ->  \+ ( call(Module:Head), \+ ground(Head) )
-    ;   \+ ( clause(Module:Head, Body),
+    ;   \+ ( predicate_clause(Module, Name/Arity, Clause),
+             clause_parts(Clause, Head, Body),
              \+ binds_all(Body, Module, [Name/Arity|Callers], Head)
            )
     ).
@@ -204,7 +206,8 @@ other_values(Module, Places, Known, Values) :-
     sort(Known, Sorted),
     findall(found(Count, Others),
             ( member(Value-Goal, Places),
-              findall(Value, Module:Goal, All),
+              guarded(Module, Goal, Guarded),
+              findall(Value, Module:Guarded, All),
               sort(All, Distinct),
               ord_subtract(Distinct, Sorted, Others),
               length(Distinct, Total),

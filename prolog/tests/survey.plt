@@ -31,7 +31,7 @@ test(predicates_count_clauses, Found == [predicate(p, 1, 2, 1)]) :-
 
 test(answers_survive_an_error, Answers == [[1], []]) :-
     store([p(a, 1), (p(_, _) :- throw(oops))], Module),
-    answers(Module, 1000, 5, [a, b], Key, Value, p(Key, Value), Answers).
+    answers(Module, 100 000, 5, [a, b], Key, Value, p(Key, Value), Answers).
 
 test(call_graph_sees_into_negation) :-
     store([(p(X) :- \+ q(X)), q(1)], Module),

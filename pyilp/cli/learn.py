@@ -155,7 +155,7 @@ def _summary(result: dict[str, Any], right: int, trained_on: int) -> str:
     )
     lines = [
         examples,
-        f"Nodes: {result['nodes']}",
+        *([] if result["nodes"] is None else [f"Nodes: {result['nodes']}"]),
         f"Training accuracy: {right}/{trained_on} = {right / trained_on:.4f}",
     ]
     if result["error_estimate"] is not None:

@@ -29,7 +29,12 @@ _READING = {
         "--with", "extra_files", multiple=True, metavar="FILE", help="A further Prolog file to load."
     ),
     "encoding": click.option("--encoding", default="utf-8", show_default=True, help="The files' encoding."),
-    "sandbox": click.option("--sandbox", is_flag=True, help="Refuse Prolog code that is not provably safe."),
+    "sandbox": click.option(
+        "--sandbox/--no-sandbox",
+        default=True,
+        show_default=True,
+        help="Keep Prolog code from files and programs. Turn this off only for code that you trust.",
+    ),
     "inference_limit": click.option(
         "--inference-limit",
         type=click.IntRange(min=1),

@@ -41,6 +41,7 @@ class Loader:
 
     def _load(self, role: str, path: Path, text: str | None) -> None:
         opened: dict[str, Path] = {}
+        self.store.file = self.store.file or str(path)
 
         def find(name: str, parent: str) -> tuple[str, str]:
             # This runs inside Prolog, where an exception would be lost.
@@ -83,7 +84,10 @@ class Loader:
         if found is None:
             raise session.Refusal(f"it loads {name}, but there is no file {base} or {base}.pl")
         if self.store.safety.sandbox and not found.resolve().is_relative_to(home.resolve()):
-            raise session.Refusal(f"it loads {found}, but --sandbox allows only files under {home.resolve()}")
+            raise session.Refusal(
+                f"it loads {found}, but the sandbox allows only files under {home.resolve()}. "
+                "If you trust this code, add --no-sandbox"
+            )
         return found
 
 

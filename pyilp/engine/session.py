@@ -144,6 +144,8 @@ def ask_bulk(goal: str, find_source: SourceFinder | None = None) -> tuple[Term, 
     reply = parse_canonical(text)
     if indicator(reply) == ("ok", 1):
         return arguments(reply)[0], bulk
+    if indicator(reply) == ("forbidden", 1):
+        raise Forbidden(plain_message(arguments(reply)[0]))
     message, file, line = arguments(reply)
     raise Refusal(plain_message(message), str(file), line if isinstance(line, int) else 0)
 
@@ -161,4 +163,8 @@ class Refusal(InputError):
         self.cause, self.file, self.line = cause, file, line
 
     def __reduce__(self) -> tuple[type, tuple[str, str, int]]:
-        return Refusal, (self.cause, self.file, self.line)
+        return type(self), (self.cause, self.file, self.line)
+
+
+class Forbidden(Refusal):
+    """The sandbox has refused a goal. The work cannot go on without it."""

@@ -20,7 +20,7 @@ _numbers = itertools.count()
 class Safety:
     """How far the user's Prolog code is trusted."""
 
-    sandbox: bool = False
+    sandbox: bool = True
     inference_limit: int = INFERENCE_LIMIT
     on_error: str = "stop"
 
@@ -115,6 +115,8 @@ class Store:
 
     def __init__(self, safety: Safety):
         self.safety = safety
+        self.file = ""
+        """The first that was loaded, for messages."""
         self.module = f"pyilp_data_{next(_numbers)}"
         limit = max(safety.inference_limit, INFERENCE_LIMIT) * LOADING_FACTOR
         session.ask(f"create_store({self.module},{limit},{str(safety.sandbox).lower()})")
@@ -157,11 +159,6 @@ class Store:
     def hide(self, indicators: Iterable[Indicator]) -> None:
         self._ask("hide_predicates", _format_indicators(indicators))
 
-    def check_safe(self, goal: Term) -> None:
-        """In a sandbox, refuse a goal that could do harm."""
-        if self.safety.sandbox:
-            self._ask("check_safe", format_term(goal))
-
     def export(self, *, labels: bool, only: Iterable[Indicator] | None = None) -> str:
         selection = (
             f"only({_format_indicators(only)})" if only is not None else "all" if labels else "unlabelled"
@@ -195,6 +192,7 @@ class Store:
 
     def key_models(self, into: "Store", called: Iterable[Indicator]) -> tuple[Fact, dict[Indicator, str]]:
         """Copy the program with each model's id in its facts. Returns the ids, and the predicates' new names."""
+        into.file = self.file
         ids, names = arguments(self._ask("key_models", into.module, _format_indicators(called)))
         return arguments(ids), {(str(name), _int(arity)): str(new) for name, arity, new in _rows(names)}
 
@@ -271,4 +269,7 @@ class Store:
     ) -> tuple[Term, str]:
         if not self._release.alive:
             raise PyilpError("this data set has been closed. Load it again.")
-        return session.ask_bulk(f"{name}({','.join([self.module, *map(str, texts)])})", find_source)
+        try:
+            return session.ask_bulk(f"{name}({','.join([self.module, *map(str, texts)])})", find_source)
+        except session.Forbidden as refusal:
+            raise session.Forbidden(refusal.cause, self.file) from None

@@ -9,12 +9,15 @@ from typing import Any
 
 import pandas as pd
 
-from pyilp.errors import InputError, PyilpError
+from pyilp.errors import InputError, PyilpError, located, warn
 from pyilp.evaluation.experiment import Experiment, Outcome, Trial
 from pyilp.evaluation.subjects import Subject
 from pyilp.files import StrPath, check_outputs, csv_text, read_text, write_text
+from pyilp.methods import AUTO
 
 FORMAT = 1
+_AUTO_METHOD = 2
+"""Each entry of the journal says which method `auto` stood for. Those of the first say nothing."""
 SETTINGS, JOURNAL, RUNS, SUMMARY, REPORT = (
     "study.json",
     "journal.jsonl",
@@ -35,6 +38,7 @@ class StudyFolder:
             raise InputError("the name of the study's folder is empty.")
         self.path = Path(path)
         self.settings = _settings(experiment)
+        self._experiment = experiment
         for place in (self.path, *self.path.parents):
             if place.exists() and not place.is_dir():
                 raise InputError("this is a file. Name a folder for the study.", place)
@@ -50,19 +54,32 @@ class StudyFolder:
         """Read the journal. A line that a kill or a full disk cut short is skipped, and its trial rerun."""
         if not (self.path / JOURNAL).exists():
             return []
-        outcomes = []
+        outcomes, methods = {}, {}
         with (self.path / JOURNAL).open("rb") as journal:
             for line in journal:
                 try:
                     entry = json.loads(line)
-                    outcomes.append(Outcome(Trial(**entry["trial"]), entry["runs"], entry["warnings"]))
+                    trial = Trial(**entry["trial"])
+                    outcomes[trial] = Outcome(trial, entry["runs"], entry["warnings"])
+                    methods[trial] = entry.get(AUTO)
                 except (ValueError, KeyError, TypeError):
                     continue
-        return outcomes
+        earlier = {trial for trial, method in methods.items() if method != _AUTO_METHOD}
+        if AUTO in self._experiment.design.filters.values() and 0 < len(earlier) < len(
+            self._experiment.trials()
+        ):
+            warn(located(f"{len(earlier)} trial(s) used an earlier auto, and are run again.", self.path))
+            return [outcome for trial, outcome in outcomes.items() if trial not in earlier]
+        return list(outcomes.values())
 
     def record(self, outcome: Outcome) -> None:
         runs = [{name: value for name, value in run.items() if not _is_empty(value)} for run in outcome.runs]
-        entry = {"trial": outcome.trial._asdict(), "runs": runs, "warnings": outcome.warnings}
+        entry = {
+            "trial": outcome.trial._asdict(),
+            "runs": runs,
+            "warnings": outcome.warnings,
+            AUTO: _AUTO_METHOD,
+        }
         try:
             if not (self.path / SETTINGS).exists():
                 self.path.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyilp.dataset import Dataset
-from pyilp.engine.session import Refusal
+from pyilp.engine.session import Forbidden, Refusal
 from pyilp.features.relations import ANY, EXAMPLE, INPUT, Relation
 from pyilp.logic.terms import Term, conjunction, variables
 from pyilp.target import key_variables
@@ -103,6 +103,8 @@ class Listing:
                 asked, columns = _ask(
                     data, names, pattern, relation.outputs, conjunction(relation.goal), self._room
                 )
+            except Forbidden:
+                raise
             except Refusal as refusal:
                 self.failed[relation] = refusal.cause
                 del self.answers[relation]

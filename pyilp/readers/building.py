@@ -41,7 +41,6 @@ def build_dataset(
     language = make_language(
         bias, found.key_types, natures, target.keyed, root=found.root, all_numbers=source.generated
     )
-    _check_safety(reading, bias, found)
     left_out |= _failing_root(reading, bias, found, language)
 
     rows: list[Row] = [(key, None if key in left_out else label) for key, label in found.rows]
@@ -93,17 +92,6 @@ def _check_modes(reading: Reading, bias: Bias, found: Found) -> list[Indicator]:
     declared = [indicator(with_key(signature[0], target.keyed)) for signature in bias.signatures.values()]
     reading.store.declare(reading.store.undefined(p for p in [*called, *declared] if p[0]))
     return list(called)
-
-
-def _check_safety(reading: Reading, bias: Bias, found: Found) -> None:
-    modes = [*declared_modes(bias), *([(found.root[0], bias.root)] if found.root and bias.root else [])]
-    for mode, declaration in modes if reading.store.safety.sandbox else ():
-        try:
-            reading.store.check_safe(
-                conjunction([with_key(goal, found.target.keyed) for goal in mode.goals()])
-            )
-        except Refusal as refusal:
-            raise declaration.error(f"this mode is refused: {refusal.cause}") from None
 
 
 def _left_out(reading: Reading, bias: Bias, found: Found) -> set[Key]:

@@ -30,7 +30,7 @@ def load(
     target: str | None = None,
     extra_files: Iterable[StrPath] = (),
     encoding: str = "utf-8",
-    sandbox: bool = False,
+    sandbox: bool = True,
     inference_limit: int = INFERENCE_LIMIT,
     on_error: str = "stop",
     **table_options: Any,
@@ -38,7 +38,7 @@ def load(
     """Read a task: a Prolog file, an ACE, Aleph or Popper set, a CSV file, a folder of them, or a SQLite file.
 
     `target` says where the labels are: `[table.]column`, or `name/arity` in a Prolog file without declarations.
-    `extra_files` are further Prolog files. `sandbox` refuses code that is not provably safe. A test that
+    `extra_files` are further Prolog files. `sandbox=False` lets them do all that you can. A test that
     throws, or takes more than `inference_limit` inferences on an example, stops the work, unless `on_error`
     is "fail". The other keywords say how to read tables.
     """

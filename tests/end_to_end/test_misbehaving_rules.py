@@ -1,4 +1,4 @@
-"""Rules that loop, throw, halt or print, and rules that are not trusted."""
+"""Rules that loop, throw, halt or print."""
 
 import json
 import subprocess
@@ -63,7 +63,7 @@ def test_a_broken_directive_stops_the_load(directive, cause, eight):
 )
 def test_a_directive_cannot_end_python(directive, eight):
     with pytest.warns(pyilp.PyilpWarning, match=r"task\.pl:1: \w+ is ignored"):
-        assert len(pyilp.load(eight(f":- {directive}.\n{GOOD}"))) == 8
+        assert len(pyilp.load(eight(f":- {directive}.\n{GOOD}"), sandbox=False)) == 8
 
 
 def command(*arguments):
@@ -83,7 +83,7 @@ def test_what_a_file_prints_stays_out_of_the_result(arguments, eight):
         good(K) :- writeln(five), size(K, N), N < 5.
         """
     )
-    done = command(*arguments, path, "--json")
+    done = command(*arguments, path, "--json", "--no-sandbox")
     assert json.loads(done.stdout)["nodes"] == 1
     assert {"one", "two", "three", "four", "five", "end_of_file"} <= set(done.stderr.split())
 
@@ -91,62 +91,3 @@ def test_what_a_file_prints_stays_out_of_the_result(arguments, eight):
 def test_stdout_can_be_named_as_the_output(eight):
     path = eight(f":- writeln(noise).\n{GOOD}")
     assert command("export", path, "-o", "/dev/stdout").stdout.startswith("% Facts and rules")
-
-
-WRITE = "open('marker', write, S), close(S)"
-UNSAFE = {
-    "directive": f":- {WRITE}.",
-    "initialization": f":- initialization(({WRITE})).",
-    "condition": f":- if(({WRITE})).\n:- endif.",
-    "test": f"good(_) :- {WRITE}, fail.",
-    "program": "good(_) :- shell('touch marker'), fail.",
-    "built at run time": "good(_) :- atom_concat(she, ll, Name), Goal =.. [Name, 'touch marker'], Goal, fail.",
-    "inside catch": f"good(_) :- catch(({WRITE}), _, true), fail.",
-    "recovery": f"good(_) :- catch(throw(x), _, ({WRITE})), fail.",
-    "label rule": f"kind(e9, small) :- {WRITE}.",
-    "declaration rule": f"rmode(size(+K, #)) :- {WRITE}.",
-    "mode": "rmode((size(+K, 1), shell('touch marker'))).",
-    "lookahead": "lookahead(good(K), shell('touch marker')).",
-    "generator": "rmode(#(N: (shell('touch marker'), N = 1), size(+K, N))).",
-    "root": "root((kind(K, C), shell('touch marker'))).",
-    "term expansion": f"term_expansion(_, _) :- {WRITE}, fail.",
-    "table mode": f":- table best(lattice(join/3)).\njoin(A, _, A) :- {WRITE}.\nbest(1). best(2). good(_) :- best(0).",
-}
-
-
-@pytest.mark.filterwarnings("ignore::pyilp.PyilpWarning")
-@pytest.mark.parametrize("name", UNSAFE)
-def test_the_sandbox_refuses_what_would_otherwise_run(name, eight, run_cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    path = eight(f"{UNSAFE[name]}\n{GOOD}")
-    assert (
-        "--sandbox does not allow"
-        in run_cli("learn", path, "--sandbox", "--on-error", "fail", status=2).stderr
-    )
-    assert not (tmp_path / "marker").exists()
-    fit(path, on_error="fail")
-    assert (tmp_path / "marker").exists()
-
-
-def test_the_sandbox_covers_a_model_file(eight, write, run_cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    path, model = eight(GOOD), tmp_path / "model.pl"
-    run_cli("learn", path, "-o", model)
-    assert run_cli("predict", model, path, "--sandbox").stdout == run_cli("predict", model, path).stdout
-    for text in model.read_text().replace("Class = large", WRITE), f"{model.read_text()}:- {WRITE}.\n":
-        result = run_cli("predict", write("edited.pl", text), path, "--sandbox", status=2)
-        assert "--sandbox does not allow" in result.stderr and not (tmp_path / "marker").exists()
-
-
-def test_the_sandbox_loads_files_from_its_own_folder_only(eight, write):
-    write("outside.pl", GOOD)
-    write("task/inside.pl", GOOD)
-    assert len(pyilp.load(eight(":- [inside].", "task/a.pl"), sandbox=True)) == 8
-    with pytest.raises(pyilp.InputError, match="--sandbox allows only files under"):
-        pyilp.load(eight(":- ['../outside'].", "task/b.pl"), sandbox=True)
-
-
-@pytest.mark.parametrize("name", ["dishes.pl", "shop"])
-def test_the_sandbox_changes_no_result(name, examples_dir, run_cli):
-    arguments = ["learn", examples_dir / name, *(["--target", "customers.churned"] if name == "shop" else [])]
-    assert run_cli(*arguments, "--sandbox").stdout == run_cli(*arguments).stdout

@@ -121,7 +121,8 @@ def test_background_means_the_same_everywhere(name, eight, write, swipl, run_cli
         if file:
             write(file, text)
     path = eight(f":- encoding(utf8).\n:- style_check([-discontiguous, -singleton]).\n{files['']}")
-    data = pyilp.load(path)
+    sandbox = name not in ("dicts", "constraints")
+    data = pyilp.load(path, sandbox=sandbox)
     tree = pyilp.TildeClassifier().fit(data.examples, data.labels)
     assert tree.predict(data.examples).tolist() == ANSWERS
 
@@ -129,7 +130,8 @@ def test_background_means_the_same_everywhere(name, eight, write, swipl, run_cli
     assert swipl(ASK, model, write("export.pl", data.to_prolog())).split() == ANSWERS
     assert swipl(ASK, model, path).split() == ANSWERS
     assert swipl(ASK, path, model).split() == ANSWERS
-    assert [row.split(",")[1] for row in run_cli("predict", model, path).stdout.split()[1:]] == ANSWERS
+    predicted = run_cli("predict", model, path, "--sandbox" if sandbox else "--no-sandbox").stdout
+    assert [row.split(",")[1] for row in predicted.split()[1:]] == ANSWERS
 
     pickled = pickle.dumps(data)
     data.close()

@@ -98,3 +98,18 @@ def test_a_folder_of_the_first_format_resumes(tmp_path, trials_run, run_cli):
     stored = json.loads((FIXTURE / "journal.jsonl").read_text().split("\n")[1])["runs"][0]
     assert len(runs) == 8
     assert runs["seconds"][0] == pytest.approx(stored["seconds"])
+
+
+def test_a_study_never_mixes_two_methods_under_the_name_auto(bongard, tmp_path, trials_run):
+    settings = {"filters": ["auto"], "noise": [10], "folds": 2, "n_jobs": 1, "folder": tmp_path}
+    study(bongard, **settings)
+    journal = tmp_path / "journal.jsonl"
+    earlier = journal.read_text().replace(',"auto":2', "").strip().split("\n")
+    trials_run.clear()
+    journal.write_text("\n".join(earlier))
+    study(bongard, **settings)
+    assert not trials_run
+    journal.write_text(earlier[0])
+    with pytest.warns(UserWarning, match="1 trial.s. used an earlier auto"):
+        study(bongard, **settings)
+    assert len(trials_run) == 2

@@ -1,5 +1,7 @@
 :- module(pyilp_directives,
           [ run_directive/4,            % +Goal, +Module, +File, +Line
+            try_directive/4,            % +Goal, +Module, +File, +Line
+            is_special/1,               % +Goal
             conditional/3,              % +Goal, +In, +Module
             is_library/1                % +Spec
           ]).
@@ -23,37 +25,35 @@ an exported program needs too are noted as carried(Directive).
 */
 
 %!  run_directive(+Goal, +Module, +File, +Line) is det.
+%!  try_directive(+Goal, +Module, +File, +Line) is semidet.
+%
+%   Where Goal fails, both warn of it.
 
 run_directive(Goal, Module, File, Line) :-
+    ignore(try_directive(Goal, Module, File, Line)).
+
+try_directive(Goal, Module, File, Line) :-
     at_location(File, Line, directive(Goal, Module, File, Line)).
 
 directive(Goal, Module, File, Line) :-
     (   nonvar(Goal),
-        Goal = (First, Second),
-        nonvar(First),
-        ground(First),
-        is_special(First)
-    ->  directive(First, Module, File, Line),
-        directive(Second, Module, File, Line)
-    ;   nonvar(Goal),
         is_special(Goal)
     ->  once(special(Goal, Module, File, Line))
-    ;   catch(plain_directive(Goal, Module, File, Line),
-              pyilp_halt(Name),
-              warn("~w is ignored", [Name], Module, File, Line)),
-        carry_globals(Module)
-    ).
-
-plain_directive(Goal, Module, File, Line) :-
-    own_goal(Module, Goal, Own),
-    (   run_user_goal(Module, Own)
-    ->  true
-    ;   warn("the directive ~W failed", [Goal, [quoted(true), max_depth(10)]], Module, File, Line)
+    ;   own_goal(Module, Goal, Own),
+        catch(run_user_goal(Module, Own), pyilp_halt(Name), warn("~w is ignored", [Name], Module, File, Line))
+    ->  carry_globals(Module)
+    ;   carry_globals(Module),
+        warn("the directive ~W failed", [Goal, [quoted(true), max_depth(10)]], Module, File, Line),
+        fail
     ).
 
 carry_globals(Module) :-
     take_notes(Module, carried(nb_setval(_, _)), _),
     forall(stored_global(Module, Name, Value), note(Module, carried(nb_setval(Name, Value)))).
+
+%!  is_special(+Goal) is semidet.
+%
+%   The loader has its own way to carry out this directive.
 
 is_special(Goal) :-
     functor(Goal, Name, Arity),
@@ -73,6 +73,8 @@ special(dynamic(Specs), Module, _, _) :- mark_each(Specs, Module, scratch), decl
 special(thread_local(Specs), Module, File, Line) :- special(dynamic(Specs), Module, File, Line).
 special(meta_predicate(_), _, _, _).
 special(encoding(_), _, _, _).
+special(arithmetic_function(Spec), Module, _, _) :-
+    forall(listed(Spec, Name/Arity), note(Module, function(Name/Arity))).
 special(initialization(Goal), Module, File, Line) :- note(Module, postponed(File, Line, Goal)).
 special(initialization(Goal, When), Module, File, Line) :-
     (   When == main

@@ -103,7 +103,7 @@ is_inert_line(Line) :-
 
 known_error(resource_error(_), _,
             "it overflowed the stack, so it may loop. Mend the rule, or table its predicate. \c
-             --inference-limit does not enlarge the stack", []).
+             If it is only deep, raise --inference-limit", []).
 known_error(type_error(acyclic_term, _), _,
             "it gives a term that contains itself. Mend the rule that builds it", []).
 known_error(existence_error(procedure, Qualified), _,

@@ -1,10 +1,12 @@
 :- module(pyilp_evidence,
-          [ nearby_facts/6              % +Module, +Steps, +Depth, +Most, +Starts, -Found
+          [ nearby_facts/6,             % +Module, +Steps, +Depth, +Most, +Starts, -Found
+            facts_about/6               % +Module, +Places, +Depth, +Most, +Keys, -Reply
           ]).
 :- use_module(library(lists), [append/2, list_to_set/2, member/2]).
 :- use_module(library(nb_set), [add_nb_set/3, empty_nb_set/1]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module(store, [own_predicate/2]).
 
 /** <module> What a reviewer is shown of an example: the facts around it
 */
@@ -68,3 +70,41 @@ take_share(Walk, Groups, Taken) :-
     length(Taken, Used),
     Left is Room-Used,
     nb_setarg(4, Walk, Left).
+
+%!  facts_about(+Module, +Places:list, +Depth:integer, +Most:integer, +Keys:list, -Reply) is det.
+%
+%   Reply is bulk(Text, done), with a line for each of Keys, which is a list of its parts. The line holds, in
+%   standard order, the facts that have a part as their first argument or at a place(Name, Arity, Position), then
+%   those that start with an atom of theirs, and so on. It does not depend on the modes.
+
+facts_about(Module, Places, Depth, Most, Keys, bulk(Text, done)) :-
+    findall(place(Name, Arity, 1), ( own_predicate(Module, Name/Arity), Arity > 0 ), Found),
+    sort(Found, Firsts),
+    findall(place(Name, Arity, At), ( member(place(Name, Arity, At), Places), own_predicate(Module, Name/Arity) ),
+            Starts, Firsts),
+    with_output_to(string(Text),
+                   forall(member(Key, Keys),
+                          ( spread(Depth, Key, Starts, Module-Firsts, Most, [], Facts),
+                            write_canonical(Facts),
+                            nl
+                          ))).
+
+spread(Depth, Things, Places, Module-Firsts, Most, Known, Facts) :-
+    findall(Fact, limit(Most, fact_on(Things, Places, Module, Fact)), New, Known),
+    sort(New, Sorted),
+    (   Depth > 1,
+        findall(Atom, ( member(Fact, Sorted), arg(_, Fact, Atom), atom(Atom) ), Atoms),
+        sort(Atoms, Next),
+        Next \== Things
+    ->  Less is Depth-1,
+        spread(Less, Next, Firsts, Module-Firsts, Most, Sorted, Facts)
+    ;   Facts = Sorted
+    ).
+
+fact_on(Things, Places, Module, Fact) :-
+    member(Thing, Things),
+    member(place(Name, Arity, Position), Places),
+    functor(Fact, Name, Arity),
+    arg(Position, Fact, Thing),
+    clause(Module:Fact, true),
+    ground(Fact).

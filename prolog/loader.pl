@@ -7,10 +7,11 @@
 :- use_module(compat, [fits_in_cells/2, in_source_module/2]).
 :- use_module(errors, [at_location/3, error_text/2, refuse/2]).
 :- use_module(store,
-              [ add_clause/2, create_store/4, is_sandboxed/1, note/2, noted/2, remove_predicate/3, run_user_goal/2,
+              [ add_clause/2, create_store/4, is_sandboxed/1, note/2, noted/2, own_predicate/2, remove_predicate/3, run_user_goal/2,
                 store_option/2, take_notes/3
               ]).
-:- use_module(directives, [conditional/3, is_library/1, run_directive/4]).
+:- use_module(directives, [conditional/3, is_library/1, is_special/1, run_directive/4, try_directive/4]).
+:- use_module(functions, [expand_functions/3]).
 :- use_module(sandbox, [forbid/2, guard_clause/3]).
 :- use_module(goals, [mentions/2]).
 :- use_module(modules, [add_owned/2, as_owner/3, leave_module/1, own_goal/3, resolve_calls/3]).
@@ -282,7 +283,7 @@ take_rule(Head, Neck, Written, source(Module, _, _), State) :-
     ;   add_owned(Module, Rule)
     ).
 
-%   Without qualified calls, and without the functional notation on dicts.
+%   Without qualified calls, declared functions, and the functional notation on dicts.
 
 plain_body(Module, Written, Body) :-
     (   \+ mentions(Written, ['.'/2])
@@ -291,7 +292,8 @@ plain_body(Module, Written, Body) :-
     ->  forbid('calls a function on a dict in', Written)
     ;   expand_goal(Written, Expanded)
     ),
-    resolve_calls(Module, Expanded, Body).
+    resolve_calls(Module, Expanded, Resolved),
+    expand_functions(Module, Resolved, Body).
 
 note_declaration(Term, Kind, source(Module, File, _)) :-
     current_line(Line),
@@ -357,14 +359,16 @@ take_directive(Goal, _, _, _, _) :-
 take_directive(Goal, _, source(_, _, Role), _, Next) :-
     section(Goal, Role, Next),
     !.
-take_directive((First, Second), In, Source, State, Last) :-
-    nonvar(First),
-    is_declaration(First),
+take_directive((First, Second), _, Source, State, State) :-
+    Source = source(Module, _, _),
+    findall(Part, conjunct((First, Second), Part), Parts),
+    \+ ( member(Part, Parts), ( var(Part) ; memberchk(Part, [fail, false, !]) ) ),
+    once(( member(Own, Parts), ( is_special(Own) ; is_declaration(Module, Own) ) )),
     !,
-    take_directive(First, In, Source, State, Next),
-    take_directive(Second, In, Source, Next, Last).
+    ignore(take_parts((First, Second), Source)).
 take_directive(Goal, _, Source, State, State) :-
-    is_declaration(Goal),
+    arg(1, Source, Module),
+    is_declaration(Module, Goal),
     !,
     note_declaration(Goal, directive, Source).
 take_directive(Goal, _, _, model(_, _, _), _) :-
@@ -383,9 +387,26 @@ take_directive(Goal, In, source(Module, File, _), State, State) :-
     ;   run_directive(Goal, Module, File, Line)
     ).
 
-is_declaration(Goal) :-
+conjunct(Goal, Part) :-
+    (   subsumes_term((_, _), Goal) -> arg(_, Goal, Side), conjunct(Side, Part) ; Part = Goal ).
+
+take_parts(Goal, Source) :-
+    Source = source(Module, File, _),
+    (   Goal = (First, Second)
+    ->  take_parts(First, Source),
+        take_parts(Second, Source)
+    ;   is_declaration(Module, Goal)
+    ->  note_declaration(Goal, directive, Source)
+    ;   current_line(Line),
+        try_directive(Goal, Module, File, Line)
+    ).
+
+%   A rule of the user's own, such as show/1, is simply called.
+
+is_declaration(Module, Goal) :-
     functor(Goal, Name, Arity),
-    declaration_directive(Name, Arity).
+    declaration_directive(Name, Arity),
+    \+ ( \+ declaration_fact(Name, Arity), own_predicate(Module, Name/Arity) ).
 
 section(begin_in_pos, _, pos).
 section(begin_in_neg, _, neg).

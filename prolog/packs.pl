@@ -99,18 +99,28 @@ runs(Items, _, [Items]).
 
 run_batches([], _, _, []).
 run_batches([batch(Start, Keys, Job)|Batches], Limit, Trie, Hits) :-
-    catch(within_limit(Limit, run_job(Job, Keys, Trie, Hits, Rest)), Error, true),
+    catch(within_stack(Limit, within_limit(Limit, run_job(Job, Keys, Trie, Hits, Rest))), Error, true),
     (   var(Error)
     ->  run_batches(Batches, Limit, Trie, Rest)
     ;   is_fatal(Error)
     ->  throw(Error)
-    ;   Keys = [_]
+    ;   trim_stacks,
+        Keys = [_]
     ->  error_text(Error, Cause),
         throw(pyilp_trouble(Start, Cause))
     ;   runs(Keys, 1, Singles),
         group_batches(Singles, Start, Job, _, Smaller, Batches),
         run_batches(Smaller, Limit, Trie, Hits)
     ).
+
+%   Endless recursion would fill a gigabyte before it reached the limit on inferences. So the stack may grow by 24
+%   bytes for each inference that is allowed, and by 120 MB in any case.
+
+within_stack(Limit, Goal) :-
+    current_prolog_flag(stack_limit, Usual),
+    statistics(stack, Taken),
+    Bytes is min(Usual, Taken + 24*max(Limit, 5 000 000)),
+    setup_call_cleanup(set_prolog_flag(stack_limit, Bytes), Goal, set_prolog_flag(stack_limit, Usual)).
 
 run_job(job(Key, Trie, Hit, Module:Goal), Keys, Shared, Hits, Rest) :-
     findall(Hit, Module:(Trie = Shared, lists:member(Key, Keys), Goal), Hits, Rest).

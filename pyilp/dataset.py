@@ -75,6 +75,19 @@ class Source(ABC):
     generated: ClassVar[bool] = False
     """A reader wrote its facts and modes, so they hold no slips of the pen, and no hypotheses."""
 
+    @property
+    def numbers_examples(self) -> bool:
+        """Whether an example's id is only its place, which changes as others come and go."""
+        return False
+
+    def check_constants(self, tests: str) -> None:
+        """Refuse a model whose tests, given as Prolog text, ask for a value that now goes by another name."""
+        return
+
+    def unread_files(self) -> list[Path]:
+        """The files that belong to the source but were left out."""
+        return []
+
     @abstractmethod
     def write_cleaned(
         self, data: "Dataset", changes: Changes, output: StrPath, reload: "Callable[..., Dataset]"
@@ -140,6 +153,11 @@ class Dataset:
     def place(self) -> str:
         """What a message about the whole data set starts with."""
         return str(self.files[0]) if len(self.files) == 1 else self.name
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that no output may replace."""
+        return [*self.files, *self.source.unread_files()]
 
     def key_terms(self, positions: Iterable[int]) -> list[tuple[Term, ...]]:
         """The keys of these examples, each as its parts."""

@@ -64,8 +64,11 @@ def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath]) 
 
 
 @contextmanager
-def atomic_output(path: StrPath) -> Iterator[Path]:
-    """Yield a scratch path for a file or a folder, which replaces `path` if the block succeeds."""
+def atomic_output(path: StrPath, *, keep_mode: bool = True) -> Iterator[Path]:
+    """Yield a scratch path for a file or a folder, which replaces `path` if the block succeeds.
+
+    It gets the permissions of the file that it replaces: all of them, or without `keep_mode` those that it has too.
+    """
     import tempfile
 
     target = Path(path).resolve()
@@ -74,7 +77,8 @@ def atomic_output(path: StrPath) -> Iterator[Path]:
             scratch = Path(folder, target.name)
             yield scratch
             if target.is_file():
-                scratch.chmod(stat.S_IMODE(target.stat().st_mode))
+                mode = target.stat().st_mode if keep_mode else target.stat().st_mode & scratch.stat().st_mode
+                scratch.chmod(stat.S_IMODE(mode))
             scratch.replace(target)
     except OSError as error:
         raise PyilpError(f"{path}: cannot write: {error.strerror}. Nothing was changed.") from None

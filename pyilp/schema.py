@@ -8,7 +8,7 @@ from typing import ClassVar
 from pyilp.errors import InputError
 from pyilp.logic.terms import Indicator
 
-TABLES_VERSION = 1
+TABLES_VERSION = 2
 MAX_ARITY = 100_000
 
 NUMBER, DATE, TIME, CATEGORY, TEXT = "number", "date", "time", "category", "text"
@@ -86,6 +86,8 @@ class Attribute:
     predicate: str = ""
     unit: str = ""
     """The currency or unit that was dropped from a number's cells."""
+    before_2000: bool = False
+    """Some date was, so two digits do not settle a year."""
 
 
 @dataclass
@@ -108,6 +110,8 @@ class TableSchema(Schema):
     relations: list[LinkPredicate]
     missing: list[str]
     date_format: str | None
+    first_year: int | None = None
+    """The earliest that two digits can stand for, where the user has said."""
 
     def to_json(self) -> dict[str, object]:
         return {"tables_version": TABLES_VERSION, **asdict(self)}
@@ -145,7 +149,8 @@ def schema_from_json(stored: Mapping[str, object]) -> Schema:
     version = stored.get("tables_version")
     if isinstance(version, int) and version > TABLES_VERSION:
         raise InputError("the model describes its tables in a newer format. Upgrade pyilp.")
-    if version != TABLES_VERSION and stored.get("format") != "prolog":
+    # Each version has only added fields, whose defaults say what the earlier ones meant.
+    if version not in range(1, TABLES_VERSION + 1) and stored.get("format") != "prolog":
         raise ValueError("unknown schema")
     schema: Schema = msgspec.convert(stored, TableSchema if version else PrologSchema)
     if not schema.is_sound():

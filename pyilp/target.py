@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from pyilp.logic.terms import Indicator, Term, Var
+from pyilp.logic.terms import Indicator, Term, Var, variables
 from pyilp.logic.writing import format_term
 
 CLASS = Var("Class")
@@ -39,6 +39,11 @@ class Target:
     def key_pattern(self) -> str:
         """The term that an example's key is unified with, to bind V0, V1 and so on."""
         return key_text(key_variables(self.n_keys))
+
+    @property
+    def has_class(self) -> bool:
+        """Whether the head holds the class. If not, an example is an instance of it that is true or false."""
+        return CLASS in variables(self.head)
 
     @property
     def written_keys(self) -> tuple[Var, ...]:

@@ -2,19 +2,23 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyilp.auditing.decisions import place_of, read_decisions
-from pyilp.checks.leaks import warn_of_leaks
+from pyilp.auditing.decision_files import seal
+from pyilp.auditing.decisions import Decisions, place_of, read_decisions
+from pyilp.auditing.fingerprints import fingerprints
+from pyilp.checks.leaks import warn_of_slips
 from pyilp.dataset import Dataset
-from pyilp.errors import InputError
+from pyilp.errors import InputError, located, warn
 from pyilp.files import StrPath, csv_text
 from pyilp.filters import BaseFilter
 from pyilp.methods import AUTO, filter_name, resolve_filter, resolve_learner
+from pyilp.phrases import listed
 from pyilp.progress import progress
 from pyilp.readers.loading import as_dataset
 
@@ -64,7 +68,21 @@ class Audit:
         if (self.decided != "").any():
             columns["decision"] = self.decided
         columns["doubtful"] = self.doubtful
+        columns["seen"], columns["fingerprint"] = self.data.labels, self._fingerprints()
         return pd.DataFrame(columns).iloc[np.lexsort((-self.scores, ~self.flagged))].reset_index(drop=True)
+
+    def _fingerprints(self) -> list[str]:
+        """Prolog facts take a walk for each example, so there only those that are worth a look get one."""
+        data = self.data
+        wanted = np.flatnonzero(self.doubtful | (self.decided != "") | data.source.generated)
+        found = dict(zip(wanted.tolist(), fingerprints(data, data.labelled[wanted]), strict=True))
+        rows = zip(
+            self.labels.tolist(), self.suggested.tolist(), self.flagged.tolist(), self.decided, strict=True
+        )
+        return [
+            seal(str(found.get(at, "none")), str(label), str(suggested), flagged, decision)
+            for at, (label, suggested, flagged, decision) in enumerate(rows)
+        ]
 
     def to_csv(self) -> str:
         """The table as `pyilp audit -o` writes it."""
@@ -87,6 +105,7 @@ def audit(
     learner: Any = "tilde",
     relabel: bool = False,
     decisions: StrPath | pd.DataFrame | None = None,
+    by_row_number: bool = False,
     seed: int = 0,
     n_jobs: int | None = None,
 ) -> Audit:
@@ -95,17 +114,18 @@ def audit(
     `data` is a Dataset, or a path or a DataFrame with its `target`. `filter` is a filter, or a name such as
     "auto" or "IM(6)", and `learner` a name or an estimator. With `relabel`, the model learns from the suspects
     too, under their suggested labels. `decisions` is a CSV file or a DataFrame (example,action,label) of labels
-    that a person has checked.
+    that a person has checked. `by_row_number` vouches for those without a fingerprint, in a table without a key.
     """
     name, data = filter_name(filter), as_dataset(data, target)
-    labels, decided = _after_decisions(data, decisions)
+    given = Decisions() if decisions is None else read_decisions(decisions, data, by_row_number=by_row_number)
+    labels, decided = _after_decisions(data, given)
     present = decided != "drop"
     if not len(labels):
         raise InputError("there are no labelled examples to audit.", data.place)
     if not present.any():
         raise InputError("every example is dropped here, so nothing is left to audit.", place_of(decisions))
 
-    warn_of_leaks(data)
+    warn_of_slips(data)
     learner = resolve_learner(learner, data, seed=seed, n_jobs=n_jobs)
     cleaner = resolve_filter(filter, learner, data, seed=seed, relabel=relabel, n_jobs=n_jobs)
     with progress("Auditing", None, "fits") as advance:
@@ -121,7 +141,7 @@ def audit(
     doubtful = flagged.copy()
     doubtful[present] = getattr(cleaner, "doubtful_", cleaner.flagged_)
     confusion = _confusion(cleaner, labels[present])
-    return Audit(
+    found = Audit(
         data=data,
         labels=labels,
         flagged=flagged,
@@ -137,21 +157,32 @@ def audit(
         relabel=relabel or cleaner.action == "relabel",
         notes=list(getattr(cleaner, "notes_", ())),
     )
+    _warn_of_stale(found, given, place_of(decisions))
+    return found
 
 
-def _after_decisions(
-    data: Dataset, path: StrPath | pd.DataFrame | None
-) -> tuple[NDArray[Any], NDArray[np.str_]]:
+def _after_decisions(data: Dataset, decisions: Decisions) -> tuple[NDArray[Any], NDArray[np.str_]]:
     """The labels as a person has left them, and what was decided about each."""
     labels, decided = data.labels.tolist(), np.full(len(data), "", dtype="U7")
-    if path is not None:
-        decisions = read_decisions(path, data)
-        decided[np.isin(data.labelled, list(decisions.kept))] = "keep"
-        for at, position in enumerate(data.labelled.tolist()):
-            if position in decisions.changes:
-                label = decisions.changes[position]
-                decided[at], labels[at] = ("drop", labels[at]) if label is None else ("relabel", label)
+    decided[np.isin(data.labelled, list(decisions.kept))] = "keep"
+    for at in np.flatnonzero(np.isin(data.labelled, list(decisions.changes))).tolist():
+        label = decisions.changes[data.labelled[at]]
+        decided[at], labels[at] = ("drop", labels[at]) if label is None else ("relabel", label)
     return np.array(labels, dtype=object if data.labels.dtype == object else None), decided
+
+
+def _warn_of_stale(found: Audit, decisions: Decisions, place: Path) -> None:
+    """Without a fingerprint, only the model can show that a new label no longer fits the facts."""
+    data = found.data
+    blind = (found.decided == "relabel") & np.isin(data.labelled, list(decisions.unchecked))
+    if blind.any():
+        examples = data.examples[blind]
+        if len(stale := examples.ids[found.model.predict(examples) == data.labels[blind]]):
+            message = (
+                f"the model finds the data's own label right for {listed(stale, 5)}, relabelled here. These rows "
+                "have no fingerprint, so the facts may have changed since. Remove a row to reopen it."
+            )
+            warn(located(message, place))
 
 
 def _confusion(cleaner: Any, labels: NDArray[Any]) -> pd.DataFrame:

@@ -2,28 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from pyilp.auditing.decision_files import FLAGS, Row, rows_of
+from pyilp.auditing.fingerprints import Fingerprint, fingerprints
 from pyilp.auditing.spelling import Names, folded
 from pyilp.dataset import Dataset
 from pyilp.errors import InputError, located, warn
 from pyilp.files import StrPath, read_text
-from pyilp.phrases import listed, shown
-from pyilp.readers.tables.delimited import find_delimiter, records
+from pyilp.phrases import counted, listed, shown
 
-_COLUMNS = ("example", "action", "label", "suggested", "flagged", "decision")
-_ROWS_ABOVE_HEADER = 20
-_FLAGS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "x", "1", "1.0"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "", "0", "0.0"), False),
-}
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+_GONE, _RELABELLED, _CHANGED = "gone", "relabelled in the data", "reopened, as the facts have changed"
+_ON_YOUR_WORD = "If the rows stand as they did when these were decided, add --by-row-number."
 
 
 @dataclass(frozen=True)
@@ -34,6 +31,15 @@ class Decisions:
     """Those whose label was confirmed."""
     changes: dict[int, Any] = field(default_factory=dict)
     """The new label, which is one of `data.classes`, or None for an example to drop."""
+    unchecked: set[int] = field(default_factory=set, compare=False)
+    """Those that came without a fingerprint."""
+
+
+class _Outdated(Exception):
+    """A decision was made about something that the data no longer holds."""
+
+    def __init__(self, kind: str, problem: str):
+        self.kind, self.problem = kind, problem
 
 
 def place_of(source: object) -> Path:
@@ -42,12 +48,17 @@ def place_of(source: object) -> Path:
 
 
 def read_decisions(
-    source: StrPath | pd.DataFrame, data: Dataset, *, relabel: bool = False, strict: bool = False
+    source: StrPath | pd.DataFrame,
+    data: Dataset,
+    *,
+    relabel: bool = False,
+    strict: bool = False,
+    by_row_number: bool = False,
 ) -> Decisions:
     """Read `example,action,label`, or an audit's CSV, whose flagged examples are dropped.
 
-    With `relabel` they get their suggested labels instead. Unless `strict`, dropping an example that the data
-    lacks is only a warning, so that the decisions still fit the cleaned copy.
+    With `relabel` they get their suggested labels instead. An outdated decision is passed over and counted, or if
+    `strict` refused. `by_row_number` is the user's word that the rows of a table without a key have not moved.
     """
     path = place_of(source)
     if isinstance(source, pd.DataFrame):
@@ -56,47 +67,16 @@ def read_decisions(
         text = read_text(
             source, advice="Save it as CSV UTF-8. Decisions are UTF-8, whatever the data's encoding."
         )
-    reader = _Reader(data, path, relabel, strict)
-    for line, row in _rows(text, path):
+    reader = _Reader(data, path, relabel, strict, by_row_number)
+    for line, row in rows_of(text, path):
         reader.take(line, row)
     return reader.decisions()
 
 
-def _rows(text: str, path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line, and its cells by the names of their columns."""
-    delimiter, header_line, names = _header(text, path)
-    columns = {name: names.index(name) for name in _COLUMNS if name in names}
-    for name in (name for name in columns if names.count(name) > 1):
-        raise InputError(f"two columns are called {name}. Remove one.", path, header_line)
-    for cells, line, _ in records(text, delimiter, path):
-        if line <= header_line or list(map(folded, cells)) == names:
-            continue
-        if any(map(str.strip, cells[len(names) :])):
-            raise InputError(
-                "this row has more cells than the header. Put quotes around any that holds the delimiter.",
-                path,
-                line,
-            )
-        cells += [""] * len(names)
-        yield line, {name: cells[position] for name, position in columns.items()}
-
-
-def _header(text: str, path: Path) -> tuple[str, int, list[str]]:
-    delimiter = find_delimiter(text)
-    for cells, line, _ in islice(records(text, delimiter, path), _ROWS_ABOVE_HEADER):
-        names = list(map(folded, cells))
-        if "example" in names and ("action" in names or "flagged" in names):
-            return delimiter, line, names
-    raise InputError(
-        "found no header. It must name the columns example,action,label, or be that of an audit's CSV, "
-        "with example and flagged.",
-        path,
-    )
-
-
 class _Reader:
-    def __init__(self, data: Dataset, path: Path, relabel: bool, strict: bool):
+    def __init__(self, data: Dataset, path: Path, relabel: bool, strict: bool, by_row_number: bool):
         self._data, self._path, self._relabel, self._strict = data, path, relabel, strict
+        self._numbered = data.source.numbers_examples and not by_row_number
         self._labels = dict(zip(data.labelled.tolist(), data.labels.tolist(), strict=True))
         self._classes = {str(label): label for label in data.classes.tolist()}
         ids: list[str] = data.ids.tolist()
@@ -105,52 +85,103 @@ class _Reader:
             self._positions[ids[position]].append(position)
         self._example_names, self._class_names = Names(self._positions), Names(self._classes)
         self._decided: dict[int, tuple[Any, int]] = {}
-        self._absent: list[str] = []
+        self._unchecked: set[int] = set()
+        self._outdated: dict[str, list[str]] = {kind: [] for kind in (_GONE, _RELABELLED, _CHANGED)}
+        self._matched: dict[int, str] = {}
+        """For a row that was found by its content, the number that the file gives it."""
+        self._confirmed = False
         self._line = 0
 
-    def take(self, line: int, row: dict[str, str]) -> None:
+    def take(self, line: int, row: Row) -> None:
         self._line = line
         if not row.get("action", "").strip():
             # An audit that was given decisions repeats them in this column.
             row["action"] = row.get("decision", "")
-        action = self._action(row)
-        positions = self._examples(row["example"], missing_ok=action == "drop" and not self._strict)
-        label = row.get("label", "")
-        if action == "relabel":
-            new = self._new_label(row, positions)
-            for position in positions:
-                self._decide(position, new)
+        action, fingerprint = self._action(row), self._fingerprint(row)
+        blind = self._numbered and fingerprint is None
+        if not action and not blind and row.get("label", "") == row.get("seen", ""):
             return
-        for position in self._labelled(positions, label) if label.strip() and positions else positions:
-            if action:
-                self._decide(position, None if action == "drop" else self._labels[position])
+        try:
+            self._take(row, action, fingerprint)
+        except _Outdated as outdated:
+            if blind:
+                raise self._error(
+                    f"{outdated.problem}. The table has no key, so its rows may have moved. Use the data that was "
+                    "audited."
+                ) from None
+            if self._strict:
+                raise self._error(
+                    f"{outdated.problem}. Use the data that was audited, or remove the row."
+                ) from None
+            if action or outdated.kind == _RELABELLED:
+                self._outdated[outdated.kind].append(row["example"])
 
     def decisions(self) -> Decisions:
-        if self._absent:
-            count, first = len(self._absent), self._absent[0]
-            warn(located(f"{count} example(s) to drop are gone already, such as {first}.", self._path))
+        if self._numbered and self._unchecked and not self._confirmed:
+            raise InputError(
+                f"{self._data.place} has no key, and these decisions hold neither fingerprints nor the labels that "
+                f"were seen, so they could land on the wrong rows. {_ON_YOUR_WORD}",
+                self._path,
+            )
+        if count := sum(map(len, self._outdated.values())):
+            kinds = (f"{len(ids):,} {kind} ({listed(ids, 3)})" for kind, ids in self._outdated.items() if ids)
+            warn(
+                located(f"passed over {counted(count, 'outdated decision')}: {'; '.join(kinds)}.", self._path)
+            )
         outcomes = {position: label for position, (label, _) in sorted(self._decided.items())}
         kept = {position for position, label in outcomes.items() if label == self._labels[position]}
-        return Decisions(
-            kept, {position: label for position, label in outcomes.items() if position not in kept}
-        )
+        changes = {position: label for position, label in outcomes.items() if position not in kept}
+        return Decisions(kept, changes, self._unchecked)
+
+    def _take(self, row: Row, action: str, fingerprint: Fingerprint | None) -> None:
+        cell = row["example"]
+        if self._numbered and fingerprint:
+            positions = self._by_content(cell, fingerprint, row.get("seen", ""))
+        else:
+            positions = self._examples(cell, fingerprint)
+        seen, new = self._seen_and_new(row, action, positions)
+        if seen.strip():
+            positions = self._still_labelled(positions, seen, new)
+        if fingerprint and not fingerprint.fits(fingerprints(self._data, positions[:1])[0]):
+            raise _Outdated(
+                _CHANGED, f"the facts of the example {cell.strip()} have changed since this decision"
+            )
+        for position in positions if action else ():
+            label = None if action == "drop" else self._labels[position] if new is None else new
+            self._decide(position, label)
+            if fingerprint is None:
+                self._unchecked.add(position)
+                if (
+                    self._numbered
+                    and action == "relabel"
+                    and label == self._labels[position]
+                    and not seen.strip()
+                ):
+                    raise _Outdated(_RELABELLED, f"the example {cell.strip()} is labelled {label} already")
+        self._confirmed |= fingerprint is None and bool(seen.strip())
 
     def _error(self, message: str) -> InputError:
         return InputError(message, self._path, self._line)
 
-    def _action(self, row: dict[str, str]) -> str:
+    def _action(self, row: Row) -> str:
         """Empty for an undecided row. An action that a person has added to an audit's row overrides its flag."""
         action = folded(row.get("action", ""))
         if action not in ("keep", "drop", "relabel", ""):
             raise self._error(f"the action is {shown(row['action'])}. Write keep, drop or relabel.")
         if action:
             return action
-        flagged = _FLAGS.get(folded(row.get("flagged", "")))
+        flagged = FLAGS.get(folded(row.get("flagged", "")))
         if flagged is None:
             raise self._error(f"flagged is {shown(row['flagged'])}. Write true or false.")
         return "" if not flagged else "relabel" if self._relabel else "drop"
 
-    def _examples(self, cell: str, missing_ok: bool) -> list[int]:
+    def _fingerprint(self, row: Row) -> Fingerprint | None:
+        text = row.get("fingerprint", "").strip()
+        if (fingerprint := Fingerprint.read(text)) or not text.startswith(("f", "F")):
+            return fingerprint
+        raise self._error(f"the fingerprint {shown(text)} is damaged. Restore it, or empty the cell.")
+
+    def _examples(self, cell: str, fingerprint: Fingerprint | None) -> list[int]:
         """A key with several labels is several examples."""
         if not cell.strip() and "" not in self._positions:
             raise self._error("this row names no example. Fill in its id, or remove the row.")
@@ -160,21 +191,42 @@ class _Reader:
                 f"the example {shown(cell)} could be {_either(names)}. Spell it as the data does."
             )
         if names and self._positions[names[0]]:
-            for other in self._example_names.shortened_to(names[0])[:1]:
-                message = (
-                    f"{names[0]} is taken as written. If a spreadsheet made it of {other}, restore that."
-                )
-                warn(located(message, self._path, self._line))
-            return self._positions[names[0]]
+            return self._meant(names[0], fingerprint)
         if _ROUNDED.fullmatch(cell.strip()):
             raise self._error(f"a spreadsheet has rounded this id to {cell}. Import the column as text.")
-        if missing_ok:
-            self._absent.append(cell)
-            return []
         problem = f"the example {shown(cell)} has no label" if names else f"there is no example {shown(cell)}"
-        raise self._error(
-            f"{problem} in {self._data.place}. Use the data that was audited, or remove the row."
-        )
+        raise _Outdated(_GONE, f"{problem} in {self._data.place}")
+
+    def _meant(self, name: str, fingerprint: Fingerprint | None) -> list[int]:
+        """A spreadsheet makes 7 of 007. Where the data has both, only a fingerprint tells which was meant."""
+        longer = [other for other in self._example_names.shortened_to(name) if self._positions[other]]
+        for other in longer:
+            if fingerprint and fingerprint.fits(fingerprints(self._data, self._positions[other][:1])[0]):
+                return self._positions[other]
+        if longer and not fingerprint:
+            message = f"{name} is taken as written. If a spreadsheet made it of {longer[0]}, restore that."
+            warn(located(message, self._path, self._line))
+        return self._positions[name]
+
+    @cached_property
+    def _alike(self) -> dict[str, list[int]]:
+        alike = defaultdict(list)
+        for position, fingerprint in zip(self._labels, fingerprints(self._data, self._labels), strict=True):
+            alike[fingerprint.own].append(position)
+        return alike
+
+    def _by_content(self, cell: str, fingerprint: Fingerprint, seen: str) -> list[int]:
+        """Of identical rows, each decision gets one: with the label that was seen, and at its number, if it can."""
+        number, labels = cell.strip(), [self._classes[name] for name in self._class_names.meant_by(seen)]
+        free = [at for at in self._alike.get(fingerprint.own, ()) if self._matched.get(at, number) == number]
+        if not free:
+            raise _Outdated(
+                _GONE, f"what was row {number} is no longer in {self._data.place}, or has changed"
+            )
+        ids = self._data.ids
+        best = max(free, key=lambda at: (at in self._matched, self._labels[at] in labels, ids[at] == number))
+        self._matched[best] = number
+        return [best]
 
     def _class(self, cell: str) -> Any:
         names = self._class_names.meant_by(cell)
@@ -183,30 +235,38 @@ class _Reader:
             raise self._error(f"the label {shown(cell)} is not one of the data's. Write {choices}.")
         return self._classes[names[0]]
 
-    def _labelled(self, positions: list[int], cell: str) -> list[int]:
-        """A label that is not the example's own shows that the file was made for other data."""
-        label = self._class(cell)
-        matching = [position for position in positions if self._labels[position] == label]
-        if not matching:
-            name, own = self._data.ids[positions[0]], self._labels[positions[0]]
-            raise self._error(
-                f"the example {name} is labelled {own} in {self._data.place}, but {label} here. Use the data "
-                "that was audited, or the action relabel to change a label."
-            )
-        return matching
-
-    def _new_label(self, row: dict[str, str], positions: list[int]) -> Any:
-        cell = row.get("label", "")
+    def _seen_and_new(self, row: Row, action: str, positions: list[int]) -> tuple[str, Any]:
+        """The cell with the label that the reviewer saw, if there is one, and any new label."""
+        label, seen = row.get("label", ""), row.get("seen", "")
+        if action != "relabel":
+            if seen.strip() and label.strip() and self._class(label) != self._class_if_known(seen):
+                raise self._error(
+                    f"the label was {seen}, and is {label} here. To change it, add the action relabel."
+                )
+            return seen or label, None
         if "suggested" in row:
             # In an audit's row, `label` is the old one, unless a person has typed an action and a new one.
-            typed = row.get("action", "").strip() and cell.strip()
-            if not typed or self._class(cell) in [self._labels[position] for position in positions]:
-                if cell.strip():
-                    self._labelled(positions, cell)
-                cell = row["suggested"]
-        if not cell.strip() and cell not in self._classes:
+            old = [self._class_if_known(seen)] if seen.strip() else [self._labels[at] for at in positions]
+            if not (row.get("action", "").strip() and label.strip()) or self._class(label) in old:
+                seen, label = seen or label, row["suggested"]
+        if not label.strip() and label not in self._classes:
             raise self._error(f"relabel needs a label. Write {_either(list(self._classes))}.")
-        return self._class(cell)
+        return seen, self._class(label)
+
+    def _class_if_known(self, cell: str) -> Any:
+        names = self._class_names.meant_by(cell)
+        return self._classes[names[0]] if len(names) == 1 else None
+
+    def _still_labelled(self, positions: list[int], seen: str, new: Any) -> list[int]:
+        label = self._class(seen) if self._strict else self._class_if_known(seen)
+        if matching := [position for position in positions if self._labels[position] == label]:
+            return matching
+        name, own = self._data.ids[positions[0]], self._labels[positions[0]]
+        if self._strict and own == new and not self._numbered:
+            return positions
+        raise _Outdated(
+            _RELABELLED, f"the example {name} is labelled {own} in {self._data.place}, but {seen} here"
+        )
 
     def _decide(self, position: int, label: Any) -> None:
         earlier, line = self._decided.setdefault(position, (label, self._line))

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal
 
 from pyilp.files import unguard_cell
 
+_EXACT = Context(prec=MAX_PREC)
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,4})?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.' ]\d{3})+")
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(.*)'|'(.*)""", re.DOTALL)
@@ -24,9 +25,9 @@ def folded(text: str) -> str:
     return _TRUTHS.get(plain, plain)
 
 
-def _value(text: str) -> str | Decimal:
+def value_of(text: str) -> str | Decimal:
     plain = folded(text)
-    return Decimal(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else plain
+    return Decimal(plain.replace(",", ".")).normalize(_EXACT) if _NUMBER.fullmatch(plain) else plain
 
 
 class Names:
@@ -36,7 +37,7 @@ class Names:
         self._exact = dict.fromkeys(names)
         self._by_value: dict[str | Decimal, list[str]] = {}
         for name in self._exact:
-            self._by_value.setdefault(_value(name), []).append(name)
+            self._by_value.setdefault(value_of(name), []).append(name)
 
     def meant_by(self, cell: str) -> list[str]:
         """The names that a cell can stand for: only one, if it is spelled exactly."""
@@ -46,14 +47,14 @@ class Names:
         for text in texts:
             if text in self._exact:
                 return [text]
-        values = [_value(text) for text in texts]
+        values = [value_of(text) for text in texts]
         if _GROUPED.fullmatch(folded(cell)):
             values.append(Decimal(re.sub(r"[,.' ]", "", folded(cell))))
         return list(dict.fromkeys(name for value in values for name in self._by_value.get(value, ())))
 
     def shortened_to(self, name: str) -> list[str]:
         """The other names that a spreadsheet turns into this one, as it turns 007 into 7."""
-        value = _value(name)
+        value = value_of(name)
         if not isinstance(value, Decimal):
             return []
         return [other for other in self._by_value[value] if len(other) > len(name)]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from pyilp.checks.naming import computed_predicates
 from pyilp.dataset import Dataset
 from pyilp.engine.store import Fact
 from pyilp.language.language import Language
@@ -23,6 +24,7 @@ class Descriptions:
         self._key_types = data.language.key_types
         types, visible = _column_types(data.language, set(facts))
         self._columns: dict[Column, Type] = {}
+        self._named = _named_types(data)
         for position, kind in enumerate(self._key_types):
             values = {key[position] for key in keys}
             for predicate, rows in facts.items():
@@ -45,6 +47,7 @@ class Descriptions:
         things = [list(zip(self._key_types, key, strict=True)) for key in keys]
         parts = self._parts({thing for own in things for thing in own})
         summary = {thing: self._summary(thing, own) for thing, own in parts.items()}
+        summary |= {thing: hash(repr(thing)) for thing in summary if thing[0] in self._named}
         return [hash((*(summary[t] for t in own), *map(own.index, own))) for own in things]
 
     def _things_in(self, predicate: Indicator, row: Fact) -> Iterator[Thing]:
@@ -87,6 +90,20 @@ class Descriptions:
                 for part in parts
             }
         return hash(tuple(sorted(colours.values())))
+
+
+def _named_types(data: Dataset) -> set[Type]:
+    """The types of the keys that a test can tell by themselves: it compares them, or computes with them."""
+    computed = computed_predicates(data)
+    named = {
+        place.type
+        for mode in data.language.all_modes
+        for goal in mode.goals()
+        for place in mode.places
+        if indicator(goal) in computed and place.variable in variables(goal)
+    }
+    # Without types, such a test is more likely meant for a value than for the one key.
+    return named if data.target.n_keys > 1 else named - {None}
 
 
 def _column_types(language: Language, facts: set[Indicator]) -> tuple[dict[Column, str], set[Type]]:

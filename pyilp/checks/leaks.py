@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pyilp.checks.modes import undefined_warnings
 from pyilp.checks.naming import predicate_name, used_predicates
 from pyilp.checks.predictability import Guess, bits_saved, guesses
 from pyilp.checks.probes import Answers, Probe, probes_of
@@ -34,7 +35,10 @@ class Leak(NamedTuple):
     tried: int
 
 
-def warn_of_leaks(data: Dataset) -> None:
+def warn_of_slips(data: Dataset) -> None:
+    """Before any learning: what would make it worthless."""
+    for message in () if data.source.generated else undefined_warnings(data):
+        warn(message)
     for message in leak_warnings(data):
         warn(located(message, data.place))
 

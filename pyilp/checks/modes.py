@@ -24,16 +24,20 @@ from pyilp.logic.terms import (
     indicator,
     variables,
 )
-from pyilp.logic.writing import format_indicator, format_term
+from pyilp.logic.writing import format_indicator, format_term, quote_atom
 from pyilp.phrases import shortened
 
 
 def mode_warnings(data: Dataset) -> list[str]:
+    bias = _bias(data)
+    never = [*_unreachable(data.language, bias), *_unmatched(data, bias)]
+    return [*undefined_warnings(data), *(() if data.source.generated else _misspelled(data)), *never]
+
+
+def _bias(data: Dataset) -> Bias:
     with warnings.catch_warnings(action="ignore"):
         # Loading has given these warnings already.
-        bias = read_bias(data.declarations)
-    never = [*_unreachable(data.language, bias), *_unmatched(data, bias)]
-    return [*_undefined(data, bias), *(() if data.source.generated else _misspelled(data)), *never]
+        return read_bias(data.declarations)
 
 
 def _misspelled(data: Dataset) -> Iterator[str]:
@@ -49,11 +53,11 @@ def _misspelled(data: Dataset) -> Iterator[str]:
             )
 
 
-def _undefined(data: Dataset, bias: Bias) -> Iterator[str]:
+def undefined_warnings(data: Dataset) -> Iterator[str]:
     own = {p.indicator: bool(p.n_facts or p.n_rules) for p in data.store.predicates()}
     defined = [data.target.as_written(predicate) for predicate, has_clauses in own.items() if has_clauses]
     places: dict[Indicator, Declaration] = {}
-    for mode, declaration in declared_modes(bias):
+    for mode, declaration in declared_modes(_bias(data)):
         for goal in mode.goals():
             places.setdefault(indicator(with_key(goal, data.target.keyed)), declaration)
     called = sorted(used_predicates(data) - set(data.target.label_predicates))
@@ -66,9 +70,19 @@ def _undefined(data: Dataset, bias: Bias) -> Iterator[str]:
             caller = places.get(predicate)
             message = (
                 f"{format_indicator(written)} is undefined: {'a mode' if caller else 'a rule'} calls it, but it "
-                f"has no facts and no rules.{_suggestion(written, defined)}"
+                f"has no facts and no rules.{_hyphenated(written, data) or _suggestion(written, defined)}"
             )
             yield located(message, caller.file, caller.line) if caller else located(message, data.place)
+
+
+def _hyphenated(predicate: Indicator, data: Dataset) -> str:
+    """Prolog reads `stem-form(a)` as a subtraction."""
+    own = [each for each in data.store.predicates() if each.indicator == ("-", 2) and each.n_facts]
+    for left, right in data.store.facts(("-", 2), own[0].n_facts) if own else ():
+        name = f"{format_term(left)}-{indicator(right)[0]}"
+        if name.replace("-", "_") == predicate[0].replace("-", "_"):
+            return f" The facts {name}(...) are read as '-'/2: write {quote_atom(predicate[0])} in them."
+    return ""
 
 
 def _suggestion(predicate: Indicator, defined: list[Indicator]) -> str:

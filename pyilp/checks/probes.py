@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pyilp.checks.naming import computed_predicates, tests_constants, used_predicates
 from pyilp.dataset import Dataset
 from pyilp.engine.store import Predicate
 from pyilp.language.modes import OLD, Mode
@@ -53,8 +54,14 @@ def probes_of(data: Dataset) -> list[Probe]:
         return list(dict.fromkeys(map(Probe, paths)))
     keys = set(data.keys.tolist())
     found = [probe for p in own.values() if not p.n_rules for probe in _of_facts(data, p, keys)]
-    found += [Probe(path) for path in paths if len(path) == 1 and own[indicator(path[0])].n_rules]
-    return list(dict.fromkeys(found))
+    if data.target.has_class:
+        # In Aleph's and Popper's tasks, a rule that tells the classes apart is what is sought.
+        found += [Probe(path) for path in paths if len(path) == 1 and own[indicator(path[0])].n_rules]
+    # What is computed from the key alone was known before the label. A value that no test can see does no harm.
+    harmless = computed_predicates(data)
+    if not tests_constants(data):
+        harmless |= {predicate for predicate in used_predicates(data) if predicate[1] > data.target.n_keys}
+    return [probe for probe in dict.fromkeys(found) if probe.predicate not in harmless]
 
 
 def _of_facts(data: Dataset, predicate: Predicate, keys: set[str]) -> Iterator[Probe]:

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from pyilp.cli.options import data_argument, reading_options
+from pyilp.cli.options import by_row_number_option, data_argument, reading_options
 
 
 @click.command("apply")
@@ -16,8 +16,11 @@ from pyilp.cli.options import data_argument, reading_options
     help="The copy: a file, or a new folder for several files.",
 )
 @click.option("--relabel", is_flag=True, help="Give an audit's flagged examples their suggested labels.")
+@by_row_number_option
 @reading_options
-def command(path: str, decisions: str, output: str, relabel: bool, reading: dict[str, Any]) -> None:
+def command(
+    path: str, decisions: str, output: str, relabel: bool, by_row_number: bool, reading: dict[str, Any]
+) -> None:
     """Write a copy of DATA in its own format, with examples dropped and labels corrected.
 
     DECISIONS is the review page's decisions.csv (example,action,label), or the CSV of an audit, whose flagged
@@ -25,4 +28,6 @@ def command(path: str, decisions: str, output: str, relabel: bool, reading: dict
     """
     from pyilp.auditing.applying import apply
 
-    click.echo("\n".join(apply(path, decisions, output, relabel=relabel, **reading)))
+    click.echo(
+        "\n".join(apply(path, decisions, output, relabel=relabel, by_row_number=by_row_number, **reading))
+    )

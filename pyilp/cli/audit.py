@@ -7,6 +7,7 @@ from pyilp import methods
 from pyilp.cli.data import load_data
 from pyilp.cli.options import (
     OUTPUT_FILE,
+    by_row_number_option,
     data_argument,
     jobs_option,
     json_option,
@@ -14,7 +15,7 @@ from pyilp.cli.options import (
     reading_options,
     seed_option,
 )
-from pyilp.files import check_outputs, write_text
+from pyilp.files import write_text
 
 
 @click.command("audit")
@@ -30,6 +31,7 @@ from pyilp.files import check_outputs, write_text
 @learner_option
 @click.option("--relabel", is_flag=True, help="Learn from the suspects too, with their suggested labels.")
 @click.option("--decisions", metavar="FILE", help="Labels that you have checked: example,action,label.")
+@by_row_number_option
 @click.option("-o", "--output", type=OUTPUT_FILE, help="Write a CSV row per example, most suspicious first.")
 @click.option("--model", type=OUTPUT_FILE, help="Write the model as a Prolog program.")
 @click.option("--report", type=OUTPUT_FILE, help="Write an HTML page on which to review the suspects.")
@@ -43,6 +45,7 @@ def command(
     learner: str,
     relabel: bool,
     decisions: str | None,
+    by_row_number: bool,
     output: str | None,
     model: str | None,
     report: str | None,
@@ -53,15 +56,23 @@ def command(
 ) -> None:
     """Find the examples of DATA whose labels look wrong, and learn a model from the rest."""
     from pyilp.auditing.audit import audit
+    from pyilp.auditing.outputs import guard_outputs
     from pyilp.auditing.summary import summary_text, summary_values
 
     filter_name = methods.filter_name(filter_name)
     if not hasattr(methods.resolve_learner(learner), "to_prolog") and model is not None:
         raise click.UsageError(f"the learner {learner} has no Prolog form, so leave out --model.")
     data = load_data(path, reading)
-    check_outputs([output, model, report], [*data.files, *([decisions] if decisions else [])])
+    guard_outputs([output, model, report], data, [decisions])
     found = audit(
-        data, filter_name, learner=learner, relabel=relabel, decisions=decisions, seed=seed, n_jobs=jobs
+        data,
+        filter_name,
+        learner=learner,
+        relabel=relabel,
+        decisions=decisions,
+        by_row_number=by_row_number,
+        seed=seed,
+        n_jobs=jobs,
     )
 
     texts = {}

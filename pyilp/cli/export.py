@@ -4,7 +4,7 @@ import click
 
 from pyilp.cli.data import load_data
 from pyilp.cli.options import data_argument, reading_options
-from pyilp.files import check_outputs, write_text
+from pyilp.files import write_text
 
 
 @click.command("export")
@@ -17,7 +17,9 @@ def command(path: str, output: str | None, reading: dict[str, Any]) -> None:
     Declarations are left out, each predicate's clauses stand together, and models are keyed by their id.
     """
     data = load_data(path, reading)
-    check_outputs([output], data.files)
+    from pyilp.auditing.outputs import guard_outputs
+
+    guard_outputs([output], data)
     if output is None:
         click.echo(data.to_prolog(), nl=False)
     else:

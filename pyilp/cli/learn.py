@@ -13,7 +13,7 @@ from pyilp.cli.options import (
     reading_options,
     seed_option,
 )
-from pyilp.files import check_outputs, write_text
+from pyilp.files import write_text
 from pyilp.methods import learner_name, resolve_filter, resolve_learner
 from pyilp.progress import progress
 
@@ -85,15 +85,17 @@ def command(
     if chosen.pop("mdl", False) and chosen.setdefault("prune", "mdl") != "mdl":
         raise click.UsageError("--mdl is a way to prune, so leave out --prune and --no-prune.")
     data = load_data(path, reading)
-    check_outputs([output, graphviz], data.files)
+    from pyilp.auditing.outputs import guard_outputs
 
-    from pyilp.checks.leaks import warn_of_leaks
+    guard_outputs([output, graphviz], data)
+
+    from pyilp.checks.leaks import warn_of_slips
     from pyilp.checks.single_leaf import why_single_leaf
     from pyilp.learners.tree.fitting import fit_tree
 
     # On the data set, the settings reach the filter's trees too.
     data.settings = data.settings.with_choices(**chosen)
-    warn_of_leaks(data)
+    warn_of_slips(data)
     X, y, flagged = data.examples, data.labels, 0
     if filter_name != "none":
         X, y, flagged = _filtered(data, filter_name, learner, relabel, seed, jobs)

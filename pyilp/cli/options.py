@@ -62,6 +62,9 @@ _READING = {
     ),
     "decimal": click.option("--decimal", type=click.Choice([".", ","]), help="The tables' decimal mark."),
     "date_format": click.option("--date-format", metavar="FORMAT", help="How dates are written: %d/%m/%Y."),
+    "first_year": click.option(
+        "--first-year", type=int, metavar="YEAR", help="The earliest year that two digits can stand for."
+    ),
 }
 
 
@@ -108,4 +111,9 @@ seed_option = click.option(
     show_default=True,
     metavar="N",
     help="Seed for every random choice.",
+)
+by_row_number_option = click.option(
+    "--by-row-number",
+    is_flag=True,
+    help="Vouch that the rows of a table without a key have not moved, for decisions without fingerprints.",
 )

@@ -15,14 +15,15 @@ def command(model_path: str, path: str, output: str | None, reading: dict[str, A
 
     The result is a CSV table: example, predicted, and the label that the example has, if any.
     """
+    from pyilp.auditing.outputs import guard_outputs
     from pyilp.errors import InputError
     from pyilp.export.model_file import read_model_file
-    from pyilp.files import check_outputs, csv_text, write_text
+    from pyilp.files import csv_text, write_text
     from pyilp.readers.loading import load_like
 
     model = read_model_file(model_path)
     data = load_like(path, model.schema, **reading)
-    check_outputs([output], [model_path, *data.files])
+    guard_outputs([output], data, [model_path])
     if not len(data.keys):
         raise InputError(
             "found no examples to classify. Give each a label fact, with ? for its class.", data.place

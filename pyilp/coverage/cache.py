@@ -245,22 +245,26 @@ class CoverageTable:
 
     def _ask(self, questions: list[Question], threads: int) -> None:
         """A pack that loops or throws is taken apart, because a limit or an error belongs to one test."""
-        if questions and threads > 1 and self.cache.allows_threads:
+        policy, limit = self.cache.error_policy, self.cache.data.store.safety.inference_limit
+        if questions and threads > 1 and not policy.has_met_loops and self.cache.allows_threads:
             # Which thread meets trouble first is chance, so trouble is sought again on one.
             with suppress(QueryError):
-                self.cache.size += answer(self.cache.data, self._keys, questions, threads)
+                self.cache.size += answer(self.cache.data, self._keys, questions, threads, limit)
                 return
         while questions:
+            limit = policy.limit_for(questions[0])
+            if policy.has_met_loops and (others := [q for q in questions if policy.limit_for(q) != limit]):
+                questions = [q for q in questions if policy.limit_for(q) == limit]
+                self._ask(others, 1)
+                continue
             try:
-                self.cache.size += answer(self.cache.data, self._keys, questions, 1)
+                self.cache.size += answer(self.cache.data, self._keys, questions, 1, limit)
                 return
             except QueryError as error:
                 example = 1 << error.position
                 involved = [q._replace(examples=example) for q in questions if q.examples & example]
                 if len(questions) == 1:
-                    self.cache.error_policy.report(
-                        questions[0], int(self.indices[error.position]), error.cause
-                    )
+                    policy.report(questions[0], int(self.indices[error.position]), error)
                     questions[0].entry.known |= example
                 for half in (involved[: len(involved) // 2], involved[len(involved) // 2 :]):
                     self._ask(half if len(questions) > 1 else [], 1)

@@ -4,10 +4,13 @@ import re
 
 from pyilp.coverage.packs import Question
 from pyilp.dataset import Dataset
+from pyilp.engine.store import QueryError
 from pyilp.errors import InputError, warn
-from pyilp.logic.terms import conjunction
+from pyilp.logic.goals import plain_goals
+from pyilp.logic.terms import Indicator, conjunction, indicator
 from pyilp.logic.writing import format_term, letter_name
 
+_AFTER_A_LOOP = 50_000
 _VARIABLE = re.compile(r"'(?:[^'\\]|\\.)*'|\b([VNQC]\d+(?:_\d+)?)\b")
 
 
@@ -17,16 +20,34 @@ class ErrorPolicy:
     def __init__(self, data: Dataset):
         self._data = data
         self._reported: set[str] = set()
+        self._looping: set[frozenset[Indicator]] = set()
 
-    def report(self, question: Question, example: int, cause: str) -> None:
-        what = f"the test {_describe(question)} broke on example {self._data.ids[example]}: {cause}."
+    @property
+    def has_met_loops(self) -> bool:
+        return bool(self._looping)
+
+    def limit_for(self, question: Question) -> int:
+        """Tests with the predicates of one that has looped get less. To wait for each of them would take hours."""
+        limit, called = self._data.store.safety.inference_limit, _called(question)
+        return min(limit, _AFTER_A_LOOP) if any(loop <= called for loop in self._looping) else limit
+
+    def report(self, question: Question, example: int, error: QueryError) -> None:
+        what = f"the test {_describe(question)} broke on example {self._data.ids[example]}: {error.cause}."
         if self._data.store.safety.on_error == "stop":
             raise InputError(f"{what} To count such tests as failed, use --on-error fail.", self._data.place)
+        if error.looped:
+            self._looping.add(_called(question))
         test = format_term(conjunction(question.refinement.literals))
         kind = _VARIABLE.sub("", test)
         if kind not in self._reported:
             self._reported.add(kind)
             warn(f"{what} It counts as failed, there and wherever else it breaks.")
+
+
+def _called(question: Question) -> frozenset[Indicator]:
+    return frozenset(
+        indicator(goal) for literal in question.refinement.literals for goal in plain_goals(literal)
+    )
 
 
 def _describe(question: Question) -> str:

@@ -32,7 +32,9 @@ class Question(NamedTuple):
     examples: int
 
 
-def answer(data: Dataset, keys: NDArray[np.object_], questions: Sequence[Question], threads: int) -> int:
+def answer(
+    data: Dataset, keys: NDArray[np.object_], questions: Sequence[Question], threads: int, limit: int
+) -> int:
     """Fill in the questions' entries, which all have comparisons or all have none. Returns the bytes added.
 
     `keys` holds the Prolog text of the example at each position.
@@ -44,7 +46,7 @@ def answer(data: Dataset, keys: NDArray[np.object_], questions: Sequence[Questio
         everyone |= examples
     if cells > _MAX_CELLS and everyone.bit_count() > 1:
         parts = [[q._replace(examples=q.examples & half) for q in questions] for half in halves(everyone)]
-        return sum(answer(data, keys, [q for q in part if q.examples], threads) for part in parts)
+        return sum(answer(data, keys, [q for q in part if q.examples], threads, limit) for part in parts)
 
     asked: list[Question] = []
     texts, orders = [], []
@@ -59,6 +61,7 @@ def answer(data: Dataset, keys: NDArray[np.object_], questions: Sequence[Questio
             data.target.key_pattern,
             texts,
             measuring=measuring,
+            limit=limit,
             threads=threads if cells >= _THREADED_FROM else 1,
         )
     except QueryError as error:

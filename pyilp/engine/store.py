@@ -64,6 +64,10 @@ class QueryError(Exception):
     def __init__(self, position: int, cause: str):
         self.position, self.cause = position, cause
 
+    @property
+    def looped(self) -> bool:
+        return "may loop" in self.cause
+
 
 def _listed(texts: Iterable[str]) -> str:
     return f"[{','.join(texts)}]"
@@ -227,10 +231,10 @@ class Store:
         return [(_int(count), arguments(others)) for count, others in found]
 
     def cover(
-        self, pattern: str, groups: Iterable[str], *, measuring: bool, threads: int
+        self, pattern: str, groups: Iterable[str], *, measuring: bool, threads: int, limit: int
     ) -> tuple[Term, str]:
         """Run query packs, and return their tables of constants and their hits: see prolog/packs.pl."""
-        limit, mark = self.safety.inference_limit, "[0,0]" if measuring else "0"
+        mark = "[0,0]" if measuring else "0"
         reply, hits = self._ask_bulk("cover", limit, threads, pattern, mark, _listed(groups))
         if indicator(reply) == ("trouble", 2):
             position, cause = arguments(reply)
@@ -250,6 +254,15 @@ class Store:
         """For each start: the things that were visited, their facts, and whether those are all."""
         found = _rows(self._ask("nearby_facts", _list_of(steps), depth, most, _listed(map(_list_of, starts))))
         return [(_rows(things), arguments(facts), complete == "true") for things, facts, complete in found]
+
+    def facts_about(
+        self, keys: Iterable[Iterable[Term]], places: Iterable[tuple[str, int, int]], depth: int, most: int
+    ) -> list[str]:
+        """For each key, the facts around it as one line of text: see prolog/evidence.pl."""
+        at = _list_of(Struct("place", (name, arity, position + 1)) for name, arity, position in places)
+        return self._ask_bulk("facts_about", at, depth, most, _listed(map(_list_of, keys)))[1].split("\n")[
+            :-1
+        ]
 
     def clause_places(self, text: str, predicates: Iterable[Indicator]) -> tuple[Term, ...]:
         """Where these predicates' clauses stand in a program's text: see prolog/places.pl."""

@@ -43,7 +43,7 @@ class StudyFolder:
             if place.exists() and not place.is_dir():
                 raise InputError("this is a file. Name a folder for the study.", place)
         if self.path.is_dir():
-            inputs = [file for subject in experiment.subjects for file in subject.data.files]
+            inputs = [file for subject in experiment.subjects for file in subject.data.inputs]
             check_outputs([self.path / name for name in FILES], inputs)
         if (self.path / SETTINGS).exists():
             self._check_settings()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyilp.checks.leaks import warn_of_leaks
+from pyilp.checks.leaks import warn_of_slips
 from pyilp.dataset import Dataset
 from pyilp.errors import InputError, warn
 from pyilp.evaluation.design import Design, distinct_names
@@ -68,7 +68,7 @@ def make_subject(
         data = replace(data, settings=Settings())
     if groups is None and test is None:
         warn_of_mirrors(data)
-    warn_of_leaks(data)
+    warn_of_slips(data)
     learners = {}
     for label, given in design.learners.items():
         learners[label] = resolve_learner(given, data, seed=design.seed, n_jobs=design.jobs_per_fit)

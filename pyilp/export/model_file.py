@@ -44,6 +44,7 @@ class ModelFile:
     def predict(self, data: Dataset) -> list[str]:
         """The class of each of `data.all_examples`."""
         check_predicates(self.n_keys, self.calls, self.facts, data)
+        data.source.check_constants(self.text)
         store = Store(data.store.safety)
         try:
             Loader(store).load_text(self.text, self.path, "data")

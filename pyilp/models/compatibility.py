@@ -7,7 +7,7 @@ from pyilp.errors import InputError, located, warn
 from pyilp.language.refinements import Test
 from pyilp.logic.goals import plain_goals
 from pyilp.logic.terms import Indicator, indicator
-from pyilp.logic.writing import format_indicator
+from pyilp.logic.writing import format_indicator, format_term
 from pyilp.models.vocabulary import Vocabulary, vocabulary_of
 
 
@@ -20,6 +20,8 @@ def called_by(tests: Iterable[Test]) -> list[Indicator]:
 def check_compatible(vocabulary: Vocabulary, tests: Iterable[Test], data: Dataset) -> None:
     if vocabulary is vocabulary_of(data):
         return
+    tests = list(tests)
+    data.source.check_constants(" ".join(format_term(goal) for test in tests for goal in test.literals(0, 0)))
     called = called_by(tests)
     used = vocabulary.reached_from(called)
     facts = [predicate for predicate in used if predicate in vocabulary.facts]

@@ -2,6 +2,7 @@
 
 import codecs
 import shutil
+import stat
 from pathlib import Path
 
 from pyilp.errors import InputError
@@ -20,11 +21,24 @@ def check_new_folder(output: Path, source: Path) -> None:
 
 
 def copy_folder(source: Path, copy: Path) -> None:
-    """Copy the files, but no subfolders. Copies of read-only files must be writable, so permissions stay behind."""
+    """Copy the files, but no subfolders."""
     copy.mkdir(parents=True, exist_ok=True)
+    restrict(copy, source)
     for file in source.iterdir():
         if file.is_file():
             shutil.copyfile(file, copy / file.name)
+            restrict(copy / file.name, file)
+
+
+def restrict(copy: Path, source: Path) -> None:
+    """Give nobody more access to the copy than to its source. Its owner can still write it."""
+    mine, theirs = copy.stat(), source.stat()
+    group = (
+        theirs.st_mode & stat.S_IRWXG
+        if mine.st_gid == theirs.st_gid
+        else (theirs.st_mode & stat.S_IRWXO) << 3
+    )
+    copy.chmod(mine.st_mode & (stat.S_IRWXU | group | theirs.st_mode & stat.S_IRWXO))
 
 
 def encode_like(file: Path, text: str, encoding: str) -> bytes:

@@ -97,6 +97,7 @@ def find_task(path: Path) -> TaskFiles:
             if not stemmed:
                 raise InputError("there is no such file or folder.", path)
             path = stemmed[0]
+        _refuse_boostsrl(path)
         if _table_format(path):
             return TaskFiles(path.stem, path)
         found = next(filter(None, (dialect.find_files(path) for dialect in dialects())), None)
@@ -109,6 +110,18 @@ def role_of(path: Path) -> str:
     """Of a further file. Its declarations count, whatever its name."""
     roles = (roles.get(path.suffix.lower(), "data") for roles in (_ACE, *DIALECTS.values()))
     return next((role for role in roles if role != "data"), "mixed")
+
+
+def _refuse_boostsrl(path: Path) -> None:
+    folder = path if path.is_dir() else path.parent
+    if (path.is_dir() or path.suffix == ".txt") and any(
+        [*folder.glob("*_pos.txt"), *folder.glob("train/*_pos.txt")]
+    ):
+        raise InputError(
+            "this is a task for BoostSRL, which pyilp does not read. Write it as an Aleph task: the facts and modes "
+            "in NAME.b, and the positive and negative examples in NAME.f and NAME.n.",
+            path,
+        )
 
 
 def _table_format(path: Path) -> str | None:

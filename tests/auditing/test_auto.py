@@ -102,7 +102,7 @@ def test_the_result_depends_on_the_seed_alone():
 @pytest.mark.parametrize("column", [range, np.zeros], ids=["counting", "constant"])
 def test_odd_data_gets_scores_and_no_suspects(labels, column):
     table = pd.DataFrame({"size": np.array(column(len(labels))) // 4 / 2, "class": labels})
-    found = pyilp.audit(pyilp.from_tables(table, "class"))
+    found = pyilp.audit(pyilp.from_tables(table, "class", categorical="class"))
     assert ((found.scores >= 0) & (found.scores <= 1)).all()
     assert not found.flagged.any()
 
@@ -116,7 +116,17 @@ def test_the_command_writes_its_table_and_relabels(run_cli, examples_dir, tmp_pa
     assert (result["filter"], sorted(result["suspects"])) == ("auto", sorted(flipped))
     with table.open(newline="") as file:
         header, *rows = csv.reader(file)
-    assert header == ["example", "label", "suggested", "score", "flagged", "predicted", "doubtful"]
+    assert header == [
+        "example",
+        "label",
+        "suggested",
+        "score",
+        "flagged",
+        "predicted",
+        "doubtful",
+        "seen",
+        "fingerprint",
+    ]
     assert all(row[6] == "true" for row in rows[:60]) and 60 <= result["doubtful"] < 80
     assert result["noise_interval"][0] <= 0.15 <= result["noise_interval"][1] < 0.17
     assert [row[4] for row in rows] == ["true"] * 60 + ["false"] * 340

@@ -104,7 +104,7 @@ def test_another_encoding_gets_advice_that_leaves_the_data_alone(data, tmp_path,
 def test_not_every_example_can_be_dropped(write, decide, tmp_path):
     with pytest.raises(pyilp.InputError, match="drop every example"):
         pyilp.apply(
-            write("t.csv", "x,class\n5,a\n5,b\n"), decide("1,drop,", "2,drop,"), tmp_path / "copy.csv"
+            write("t.csv", "x,class\n5,a\n5,b\n"), decide("1,drop,a", "2,drop,b"), tmp_path / "copy.csv"
         )
 
 
@@ -141,4 +141,4 @@ def test_decisions_still_fit_the_cleaned_copy(examples_dir, run_cli, tmp_path):
     run_cli("apply", examples_dir / "dishes.pl", FIXTURE, "-o", tmp_path / "copy.pl")
     result = run_cli("audit", tmp_path / "copy.pl", "--filter", "IM6", "--decisions", FIXTURE)
     assert "Already decided: 2" in result.stdout
-    assert "1 example(s) to drop are gone already, such as d33" in result.stderr
+    assert "1 gone (d33)" in result.stderr

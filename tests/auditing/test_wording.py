@@ -50,6 +50,6 @@ def test_rows_without_a_label_are_named(table, run_cli):
 
 
 def test_decisions_that_drop_everything_are_blamed(table, run_cli, tmp_path):
-    (decisions := tmp_path / "decisions.csv").write_text("example,action,label\n1,drop,\n2,drop,\n")
+    (decisions := tmp_path / "decisions.csv").write_text("example,action,label\n1,drop,a\n2,drop,b\n")
     result = run_cli("audit", table(["a", "b"]), "--decisions", decisions, status=2)
     assert "decisions.csv: every example is dropped" in result.stderr

@@ -37,13 +37,13 @@ INTERRUPTED = """
     signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=press_ctrl_c, daemon=True).start()
     try:
-        data = pyilp.load("task.pl", inference_limit=10**14)
+        data = pyilp.load("task.pl", inference_limit=10**14, sandbox=False)
         X, y = data.examples, data.labels
         {work}
     except KeyboardInterrupt:
         print("interrupted")
     Path("calm").touch()
-    data = globals().get("data") or pyilp.load("task.pl")
+    data = globals().get("data") or pyilp.load("task.pl", sandbox=False)
     print(pyilp.TildeClassifier().fit(data.examples, data.labels).n_nodes_)
     print(session.ask("statistics(threads)") - threads)
 """

@@ -39,7 +39,10 @@ TOO_MUCH = {
     "a deep mode": (f"rmode(size(+K, {nested(400)})).", "nested too deep"),
     "a deep constant": (f"rmode(sum(+K, #)). sum(e1, {'1+' * 5000}1).", "nested too deep"),
     "a cyclic constant": ("rmode(ring(+K, #)). ring(_, X) :- X = f(X).", "contains itself"),
-    "candidates": (f"rmode(p(+K, {','.join(f'+-V{i}' for i in range(17))})).", "more than 50,000 candidate"),
+    "candidates": (
+        f"rmode(p(+K, {','.join(f'+-V{i}' for i in range(17))})). p({'a,' * 17}a).",
+        "more than 50,000 candidate",
+    ),
     "constants from rules": (
         "rmode(tag(+K, #)). tag(K, K-N) :- between(1, 7000, N).",
         "more than 50,000 constants",

@@ -91,3 +91,17 @@ def test_what_a_file_prints_stays_out_of_the_result(arguments, eight):
 def test_stdout_can_be_named_as_the_output(eight):
     path = eight(f":- writeln(noise).\n{GOOD}")
     assert command("export", path, "-o", "/dev/stdout").stdout.startswith("% Facts and rules")
+
+
+def test_a_test_that_has_looped_is_not_waited_for_again(eight):
+    data = pyilp.load(
+        eight("good(_) :- between(1, inf, N), N =:= 60000, assertz(long), fail."), on_error="fail"
+    )
+    with pytest.warns(pyilp.PyilpWarning, match="may loop"):
+        pyilp.TildeClassifier().fit(data.examples, data.labels)
+    assert 0 < len(data.store.solutions("yes", "long")) <= 2
+
+
+def test_endless_recursion_is_stopped_by_its_stack(eight):
+    with pytest.raises(pyilp.InputError, match="overflowed the stack"):
+        fit(eight("good(K) :- good(K), size(K, _)."))

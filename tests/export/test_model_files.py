@@ -114,5 +114,5 @@ def test_an_edited_schema_is_refused(stem, old, new, write, run_cli):
 
 def test_a_newer_table_schema_asks_for_an_upgrade(write, run_cli):
     text = (FIXTURES / "model-1-table.pl").read_text(encoding="utf-8")
-    model = write("model.pl", text.replace('"tables_version": 1, "target"', '"tables_version": 2, "labels"'))
+    model = write("model.pl", text.replace('"tables_version": 1, "target"', '"tables_version": 99, "labels"'))
     assert "Upgrade pyilp" in run_cli("predict", model, FIXTURES / "model-1-table.csv", status=2).stderr

@@ -40,7 +40,7 @@ def random_term(rng, depth):
 
 @pytest.fixture(scope="module")
 def store():
-    return Store(Safety())
+    return Store(Safety(sandbox=False))
 
 
 @pytest.mark.parametrize("seed", range(5))

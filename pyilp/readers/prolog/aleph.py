@@ -1,17 +1,24 @@
 """Reads Aleph's declarations as ACE's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pyilp.engine.store import Noted
 from pyilp.language.bias import Declaration
 from pyilp.logic.goals import plain_goals
-from pyilp.logic.terms import Indicator, Struct, Term, Var, arguments, indicator
+from pyilp.logic.terms import Indicator, Struct, Term, Var, arguments, conjunction, indicator
 from pyilp.logic.writing import display, format_indicator, format_term
 from pyilp.readers.formats import DIALECTS
 from pyilp.readers.prolog.files import TaskFiles, files_in, siblings
-from pyilp.readers.prolog.signed import commonest_predicate, signed_examples, take_instances
+from pyilp.readers.prolog.signed import (
+    classes_by_key,
+    commonest_predicate,
+    signed_examples,
+    stated_class_position,
+    take_instances,
+    unimplied_negative,
+)
 from pyilp.readers.reading import Found, Reading
 
 MODES: tuple[Indicator, ...] = (("modeh", 2), ("modeb", 2), ("mode", 2), ("determination", 2))
@@ -20,9 +27,12 @@ MODES: tuple[Indicator, ...] = (("modeh", 2), ("modeb", 2), ("mode", 2), ("deter
 _COMMANDS = (
     "aleph/0 aleph_read_all/0 aleph_set/2 commutative/1 induce/0 induce/1 induce_cover/0 induce_max/0 "
     "induce_tree/0 lazy_evaluate/1 noset/1 positive_only/1 read_all/1 set/2 symmetric/1 write_rules/0 "
-    "write_rules/1 source/0 no_source/0 no_style_check/1 yap_flag/2"
+    "write_rules/1 source/0 no_source/0 no_style_check/1 yap_flag/2 abducible/1 induce_clauses/0 induce_constraints/0 "
+    "induce_features/0 induce_incremental/0 induce_modes/0 induce_theory/0 model/1 reduce/0 reduce/1 rsat/0 sat/1 "
+    "show/1 test/4 write_features/0 write_features/1"
 )
 DIRECTIVES = MODES + tuple((name, int(arity)) for name, arity in (c.split("/") for c in _COMMANDS.split()))
+_DEFAULTS: dict[str, Term] = {"i": 2, "clauselength": 4, "depth": 10, "minpos": 1, "nodes": 5000, "noise": 0}
 
 _SIGNS = {"+": "+", "-": "+-", "#": "#"}
 """ACE's for each of Aleph's. An output of Aleph's may also be a variable that the clause has already."""
@@ -51,7 +61,11 @@ def translate(reading: Reading, declarations: Sequence[Declaration]) -> tuple[li
         )
     pattern = arguments(head.term)[1]
     settings = {display(arguments(d.term)[0]): d for d in _named(declarations, "set", "aleph_set")}
-    position = _class_position(pattern, instances, settings.pop("dependent", None))
+    _define_settings(reading, settings)
+    position = stated_class_position(reading, declarations, indicator(pattern))
+    if position is None and not (reading.like and reading.like.keys == len(arguments(pattern))):
+        position = _class_position(pattern, instances, settings.get("dependent"))
+    settings.pop("dependent", None)
     if position is not None:
         reading.notes.append(f"The class is argument {position + 1} of the positive examples.")
     if settings:
@@ -62,9 +76,16 @@ def translate(reading: Reading, declarations: Sequence[Declaration]) -> tuple[li
     modes: dict[Term, Declaration] = {}
     for declaration in _body_modes(declarations, indicator(pattern), reading.notes):
         modes.setdefault(_as_ace(arguments(declaration.term)[1]), declaration)
-    for index, argument in enumerate(arguments(pattern)):
-        if _sign(argument) == "#" and index != position:
-            modes.setdefault(Struct("=", (Struct("+", arguments(argument)), "#")), head)
+    # Aleph's clauses have a constant in such a head, so each of its literals is tried under each constant.
+    fixed = [
+        Struct("=", (Struct("+", arguments(argument)), "#"))
+        for index, argument in enumerate(arguments(pattern))
+        if _sign(argument) == "#" and index != position
+    ]
+    if fixed:
+        modes |= {conjunction([*fixed, mode]): place for mode, place in modes.items()} | dict.fromkeys(
+            fixed, head
+        )
     return [replace(place, term=Struct("warmode", (mode,))) for mode, place in modes.items()], found
 
 
@@ -97,15 +118,26 @@ def _class_position(pattern: Term, instances: Sequence[Noted], dependent: Declar
     if len(open_positions) != 1 or len(args) < 2:
         return None
     position = open_positions[0]
-    examples = {(i.kind, arguments(i.term)) for i in instances if indicator(i.term) == indicator(pattern)}
-    positive = [given for sign, given in examples if sign == "pos"]
-    keys = {given[:position] + given[position + 1 :] for _, given in examples}
-    labelled = {given[:position] + given[position + 1 :] for given in positive}
-    if not instances or len(positive) == len(examples):
+    if not instances or all(instance.kind == "pos" for instance in instances):
         return position if instances or _sign(args[position]) != "-" else None
-    # With negative examples too: only if the positive ones give nearly every key a single constant.
-    is_function = len(labelled) >= 0.9 * max(len(keys), len(positive))
-    return position if is_function and _sign(args[position]) != "-" else None
+    # With negative examples too: only if they all follow from the one constant that each key has.
+    is_function = all(len(classes) == 1 for classes in classes_by_key(instances, position).values())
+    fitting = [instance for instance in instances if indicator(instance.term) == indicator(pattern)]
+    return (
+        position
+        if is_function and _sign(args[position]) != "-" and not unimplied_negative(fitting, position)
+        else None
+    )
+
+
+def _define_settings(reading: Reading, settings: Mapping[str, Declaration]) -> None:
+    """Rules may ask Aleph for a setting."""
+    called = {callee for callees in reading.store.call_graph().values() for callee in callees}
+    own = {predicate.indicator for predicate in reading.store.predicates()}
+    values = {**_DEFAULTS, **{name: arguments(each.term)[1] for name, each in settings.items()}}
+    for name in (name for name in ("setting", "aleph_setting") if (name, 2) in called - own):
+        facts = "".join(f"{format_term(Struct(name, pair))}.\n" for pair in values.items())
+        reading.loader.load_text(facts, "Aleph's settings", "data")
 
 
 def _body_modes(
@@ -118,7 +150,7 @@ def _body_modes(
         goal = arguments(declaration.term)[1]
         calls = {indicator(goal), *map(indicator, plain_goals(goal))}
         if target in calls:
-            if indicator(declaration.term)[0] == "modeb":
+            if indicator(declaration.term)[0] == "modeb" or any(_names(named, target) for named in allowed):
                 declaration.warn("a tree is not recursive, so this mode on the target is left out")
         elif allowed and not any(_names(named, call) for named in allowed for call in calls):
             undetermined.append(format_indicator(indicator(goal)))

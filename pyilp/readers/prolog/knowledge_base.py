@@ -14,7 +14,12 @@ from pyilp.readers.declarations import completed, is_complete, read_derived_bias
 from pyilp.readers.formats import dialects
 from pyilp.readers.prolog import ace, aleph
 from pyilp.readers.prolog.inference import infer_declarations
-from pyilp.readers.prolog.signed import commonest_predicate, signed_examples, take_instances
+from pyilp.readers.prolog.signed import (
+    class_position_in,
+    commonest_predicate,
+    signed_examples,
+    take_instances,
+)
 from pyilp.readers.reading import Found, Reading
 from pyilp.schema import PrologSchema
 
@@ -91,7 +96,7 @@ def _examples(reading: Reading, bias: Bias) -> Found:
         return ace.model_examples(reading, bias)
     defined = [p.indicator for p in reading.store.predicates() if p.n_facts or p.n_rules]
     pattern = bias.predict.term if bias.predict else None
-    has_class = pattern is not None and _class_position(pattern) is not None
+    has_class = pattern is not None and class_position_in(pattern) is not None
     if (bias.root and pattern is None) or (pattern and has_class and indicator(pattern) in defined):
         return ace.keyed_examples(reading, bias)
     if exported := [arity for name, arity in defined if name == LABEL_PREDICATE and arity > 1]:
@@ -108,12 +113,8 @@ def _examples(reading: Reading, bias: Bias) -> Found:
             reading.place,
         )
     predicate = commonest_predicate(instances) if instances else ("", like.keys)
-    position = _class_position(pattern) if pattern else like.class_position if instances else None
+    position = class_position_in(pattern) if pattern else like.class_position if instances else None
     return signed_examples(instances, wrappers, predicate, _types(bias, predicate), position)
-
-
-def _class_position(pattern: Term) -> int | None:
-    return next((i for i, a in enumerate(arguments(pattern)) if indicator(a) in (("-", 0), ("-", 1))), None)
 
 
 def _fits(pattern: Term, instances: list[Noted]) -> bool:

@@ -13,7 +13,12 @@ from pyilp.phrases import listed
 from pyilp.readers.prolog.asp import TUPLE, Solver, Statement, read_statements
 from pyilp.readers.prolog.directions import input_positions, signs_from
 from pyilp.readers.prolog.files import TaskFiles, files_in
-from pyilp.readers.prolog.signed import commonest_predicate, signed_examples, take_instances
+from pyilp.readers.prolog.signed import (
+    commonest_predicate,
+    signed_examples,
+    stated_class_position,
+    take_instances,
+)
 from pyilp.readers.reading import Found, Reading
 
 _FILES = ("bk.pl", "exs.pl", "bias.pl")
@@ -138,6 +143,7 @@ def translate(reading: Reading, declarations: Sequence[Declaration]) -> tuple[li
     if not head[1]:
         raise InputError("the head_pred needs an argument that names the example.", path, bias.heads[head])
     signatures = _signatures(bias, [head, *body], reading.notes)
+    position = stated_class_position(reading, declarations, head)
     typed = {p: signatures[p] for p in body if None not in signatures[p]}
     # An argument without a type may be of any.
     keys = (
@@ -149,7 +155,7 @@ def translate(reading: Reading, declarations: Sequence[Declaration]) -> tuple[li
         for predicate, line in body.items()
         for signs in _patterns(predicate[1], bias.directions.get(predicate), inputs.get(predicate))
     ]
-    return modes, signed_examples(instances, wrappers, head, signatures[head])
+    return modes, signed_examples(instances, wrappers, head, signatures[head], position)
 
 
 def _signatures(

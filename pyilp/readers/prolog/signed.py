@@ -1,10 +1,11 @@
 """Examples that come as positive and negative instances of one predicate, as in Aleph and Popper."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from pyilp.engine.store import Noted
 from pyilp.errors import InputError
+from pyilp.language.bias import Declaration
 from pyilp.language.modes import Type
 from pyilp.logic.terms import Indicator, Struct, Term, arguments, indicator, variables
 from pyilp.logic.writing import format_term
@@ -34,6 +35,40 @@ def commonest_predicate(instances: Sequence[Noted]) -> Indicator:
     return kinds.most_common(1)[0][0]
 
 
+def classes_by_key(instances: Sequence[Noted], position: int) -> dict[tuple[Term, ...], set[Term]]:
+    """What the positive instances have as this argument."""
+    classes: dict[tuple[Term, ...], set[Term]] = defaultdict(set)
+    for given in (arguments(instance.term) for instance in instances if instance.kind == "pos"):
+        classes[given[:position] + given[position + 1 :]].update(given[position : position + 1])
+    return classes
+
+
+def unimplied_negative(instances: Sequence[Noted], position: int) -> Noted | None:
+    """One that says more than the positive instances do, if this argument is the class."""
+    classes = classes_by_key(instances, position)
+    for instance in (instance for instance in instances if instance.kind == "neg"):
+        given = arguments(instance.term)
+        known = classes.get(given[:position] + given[position + 1 :])
+        if not known or given[position] in known:
+            return instance
+    return None
+
+
+def stated_class_position(
+    reading: Reading, declarations: Sequence[Declaration], head: Indicator
+) -> int | None:
+    """As the user's own `predict/1` has it, or as it was in the data of the model that these examples are for."""
+    for pattern in (arguments(d.term)[0] for d in declarations if indicator(d.term) == ("predict", 1)):
+        if indicator(pattern) == head:
+            return class_position_in(pattern)
+    like = reading.like
+    return like.class_position if like and like.keys == head[1] - 1 else None
+
+
+def class_position_in(pattern: Term) -> int | None:
+    return next((i for i, a in enumerate(arguments(pattern)) if indicator(a) in (("-", 0), ("-", 1))), None)
+
+
 def signed_examples(
     instances: Sequence[Noted],
     wrappers: tuple[Indicator, ...],
@@ -41,7 +76,7 @@ def signed_examples(
     types: Sequence[Type],
     class_position: int | None = None,
 ) -> Found:
-    """With `class_position`, that argument of the positive instances is the class, and the rest are left out."""
+    """With `class_position`, that argument is the class, and the negative instances must follow from it."""
     name, arity = predicate
     rows: dict[Row, None] = {}
     for term, sign, file, line, _ in instances:
@@ -61,6 +96,13 @@ def signed_examples(
         elif sign == "pos":
             label = key.pop(class_position)
             rows[tuple(key), label] = None
+    if class_position is not None and (odd := unimplied_negative(instances, class_position)):
+        raise InputError(
+            f"argument {class_position + 1} is the class, so the negative example {format_term(odd.term)} has no "
+            "use: no positive one gives this key another class instead. Remove it, or add that positive example.",
+            odd.file,
+            odd.line,
+        )
     key_types = tuple(kind for position, kind in enumerate(types) if position != class_position)
     args: list[Term] = list(key_variables(len(key_types)))
     if class_position is not None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from pyilp.dataset import Changes, Dataset, Source
 from pyilp.errors import InputError
 from pyilp.files import StrPath, atomic_output, check_outputs
-from pyilp.readers.copies import check_file, check_new_folder, copy_folder
+from pyilp.readers.copies import check_file, check_new_folder, copy_folder, restrict
 from pyilp.readers.formats import role_of
 from pyilp.readers.prolog.files import TaskFiles
 from pyilp.readers.prolog.label_edits import edit_labels
@@ -38,7 +38,6 @@ class PrologSource(Source):
 
         copied = [s for s in sources if s.changed or s.path not in extras]
         copy = _Copy(_absolute(self.files.path), copied, _labels_after(data, changes), self.extras, reload)
-        check_outputs([output], [self.given, *data.files])
         target = Path(output)
         named = [source for source in copied if source.path in roles and source.path.stem == copy.main.stem]
         if not self.given.is_dir() and (
@@ -79,7 +78,7 @@ class _Copy:
 
     def write_folder(self, output: Path, given: Path) -> str:
         check_new_folder(output, given)
-        with atomic_output(output) as scratch:
+        with atomic_output(output, keep_mode=False) as scratch:
             places = self._places(scratch)
             if given.is_dir():
                 copy_folder(given, places[self.main] if self.main.is_dir() else places[self.main].parent)
@@ -113,7 +112,7 @@ class _Copy:
                     )
                 targets[source.path] = beside
         last = next(file for file, target in renamed.items() if target == output)
-        with atomic_output(output) as scratch:
+        with atomic_output(output, keep_mode=False) as scratch:
             places = self._places(scratch.with_name(f"{scratch.name}.files"))
             self._stage(places)
             for file, target in targets.items():
@@ -133,6 +132,7 @@ class _Copy:
         for source in self.sources:
             places[source.path].parent.mkdir(parents=True, exist_ok=True)
             places[source.path].write_bytes(source.content())
+            restrict(places[source.path], source.path)
         extras = [places.get(_absolute(file), file) for file in self.extras]
         with warnings.catch_warnings(action="ignore"):
             try:

@@ -1,17 +1,25 @@
 """Columns of categories, the labels among them, and spellings that differ only in case or spaces."""
 
+import re
+import shlex
 from collections import defaultdict
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
+from pyilp.errors import InputError
 from pyilp.phrases import listed, shown
 from pyilp.readers.tables.constants import are_truth_values, folded
 from pyilp.readers.tables.numbers import has_fractions
 from pyilp.readers.tables.table import Column, Table
 
 MAX_CATEGORIES = 1000
-_MANY_CLASSES = 20
+MANY_CLASSES = 20
+_CODE = re.compile(r"(?!YES$|NO$|TRUE$|FALSE$|NULL$|NA$)[A-Z]{2,5}")
+_NO_LABEL = frozenset(["-", "--", "–", "—", ".", "??", "na", "n/a", "n.a.", "nan", "null", "missing", "tbd"])
+_MAYBE_NO_LABEL = frozenset(["none", "unknown"])
+_SYMBOL = 2
 
 
 def spellings(column: Column, missing: Collection[str]) -> list[list[str]]:
@@ -24,19 +32,32 @@ def spellings(column: Column, missing: Collection[str]) -> list[list[str]]:
 
 
 def find_categories(table: Table, column: Column, missing: Collection[str], *, as_written: bool) -> list[str]:
-    """An attribute's values. Case can matter in them (Co and CO), so near twins stay apart."""
+    """An attribute's values. Near twins are one, except among symbols such as Co and CO, or Aa and aa."""
     groups = spellings(column, missing)
     if not as_written and are_truth_values(group[0] for group in groups):
         # Spreadsheets, Python and R each spell these in their own way.
         return sorted(folded(group[0]) for group in groups)
-    twins = next((group for group in groups if len(group) > 1), None)
-    if twins and not as_written:
-        table.warn(
-            f"in column {column.name}, {shown(twins[1])} and {shown(twins[0])} differ only in case, "
-            "spaces or the like, and count as two values. Spell them alike, or confirm it with --categorical.",
-            column.row_of(twins[1]),
-        )
-    return sorted(text for group in groups for text in group)
+    twins = [text for group in groups if len(group) > 1 for text in group]
+    are_words = any(len(group[0]) > _SYMBOL for group in groups) and all(map(_has_plain_case, twins))
+    return sorted(text for group in groups for text in (group[:1] if are_words and not as_written else group))
+
+
+def _has_plain_case(text: str) -> bool:
+    return all(word in (word.lower(), word.upper(), word.title()) for word in text.split())
+
+
+def is_na_a_code(column: Column) -> bool:
+    """Beside EU and APAC, or Europe and Asia, NA may be a value."""
+    others = (text for text in column.texts if _CODE.fullmatch(text) or text.lower() in ("europe", "asia"))
+    return "NA" in column.texts and any(others)
+
+
+def unsure_label(table: Table, column: Column, text: str) -> InputError:
+    return table.error(
+        f"the label {shown(text)} may be a class, or mean that there is none. "
+        f"Say which, with --categorical {shlex.quote(column.name)} or --missing={shlex.quote(text)}.",
+        column.row_of(text),
+    )
 
 
 def find_classes(table: Table, column: Column, missing: Collection[str], *, as_written: bool) -> list[str]:
@@ -45,6 +66,12 @@ def find_classes(table: Table, column: Column, missing: Collection[str], *, as_w
     if as_written:
         return sorted(text for group in groups for text in group)
     _check_few(table, column, [group[0] for group in groups])
+    for text in (group[0] for group in groups if len(groups) > 2):
+        is_rarest = text == groups[-1][0]
+        if (text.lower() in _NO_LABEL and "+" not in column.texts) or (
+            text.lower() in _MAYBE_NO_LABEL and is_rarest
+        ):
+            raise unsure_label(table, column, text)
     for usual, *others in groups:
         if others:
             table.warn(
@@ -56,16 +83,14 @@ def find_classes(table: Table, column: Column, missing: Collection[str], *, as_w
 
 
 def _check_few(table: Table, column: Column, classes: list[str]) -> None:
-    if len(classes) <= _MANY_CLASSES:
+    if len(classes) <= MANY_CLASSES:
         return
     message = (
         f"the target column {column.name} has {len(classes):,} different values in {table.n_rows:,} rows, "
         "and pyilp predicts classes. Choose the column with --target, or confirm it with --categorical."
     )
-    if has_fractions(classes) or len(classes) > MAX_CATEGORIES:
+    if has_fractions(classes) or len(classes) > min(MAX_CATEGORIES, table.n_rows / 2):
         raise table.error(message)
-    if 2 * len(classes) > table.n_rows:
-        table.warn(message)
 
 
 def respell(column: Column, known: list[str], missing: Collection[str]) -> list[str | None]:
@@ -73,19 +98,31 @@ def respell(column: Column, known: list[str], missing: Collection[str]) -> list[
     exact = set(known)
     near = {folded(text): text for text in known}
     return [
-        None if text in missing else text if text in exact or not near else near.get(folded(text), text)
+        text if text in exact else None if text in missing else near.get(folded(text), text) if near else text
         for text in column.texts
     ]
 
 
-def warn_of_new_values(table: Table, column: Column, known: list[str], missing: Collection[str]) -> None:
-    """A few new values are usual. Many show that the column is now coded in another way."""
+class Drift(NamedTuple):
+    """A column of new data that has lost some of a model's categories, and gained others."""
+
+    vanished: list[str]
+    unseen: str
+    """The commonest of the new values."""
+    n_unseen: int
+    row: int
+
+
+def find_drift(table: Table, column: Column, known: list[str], missing: Collection[str]) -> Drift | None:
     spelled, old = respell(column, known, missing), {None, *known}
-    new = np.array([text not in old for text in spelled], dtype=bool)
-    if known and 2 * column.counts[new].sum() > column.counts[[text is not None for text in spelled]].sum():
-        text = column.texts[int(np.argmax(new))]
+    counts = np.where([text not in old for text in spelled], column.counts, 0)
+    if not (vanished := sorted(set(known).difference(spelled))) or not counts.any():
+        return None
+    unseen = column.texts[int(np.argmax(counts))]
+    if 2 * counts.sum() > column.counts[[text is not None for text in spelled]].sum():
         table.warn(
-            f"most values of column {column.name}, such as {shown(text)}, were not in the model's data, "
+            f"most values of column {column.name}, such as {shown(unseen)}, were not in the model's data, "
             f"which had {listed(known, most=5)}. Check that they are spelled alike.",
-            column.row_of(text),
+            column.row_of(unseen),
         )
+    return Drift(vanished, unseen, int(counts.max()), column.row_of(unseen))

@@ -23,6 +23,7 @@ _IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
+_FRACTION = re.compile(r":\d\d:\d\d[.,](\d+)")
 
 
 def day_orders(texts: list[str]) -> set[str]:
@@ -56,7 +57,19 @@ def parse_dates(texts: list[str], order: str | None) -> np.ndarray:
 
 def parse_any_dates(texts: list[str]) -> np.ndarray:
     """For telling dates from other text, before the order of day and month is settled."""
-    return parse_dates(texts, min(day_orders(texts), default=None))
+    values = parse_dates(texts, DAY_FIRST)
+    unread = np.flatnonzero(np.isnan(values))
+    values[unread] = parse_dates([texts[i] for i in unread], MONTH_FIRST)
+    return values
+
+
+def with_first_year(dates: np.ndarray, first: int) -> np.ndarray:
+    """Move each date by whole centuries into the hundred years from `first`."""
+    return np.asarray(np.round(dates - (dates // 10_000 - first) // 100 * 1_000_000, 6))
+
+
+def second_fractions(texts: list[str]) -> np.ndarray:
+    return np.array([float(f".{found[1]}") if found else 0.0 for found in map(_FRACTION.search, texts)])
 
 
 def parse_formatted(texts: list[str], date_format: str) -> np.ndarray:
@@ -91,16 +104,19 @@ def parse_times(texts: list[str]) -> np.ndarray:
 
 
 def minutes_since_midnight(times: np.ndarray) -> np.ndarray:
-    return np.asarray(times // 100 * 60 + times % 100 // 1 + np.round(times % 1 * 100) / 60)
+    return np.asarray(times // 100 * 60 + times % 100 // 1 + np.round(times % 1 * 100, 2) / 60)
 
 
 def days_since_1970(dates: np.ndarray) -> np.ndarray:
     """Dates on an even scale, for learners that measure distances."""
-    digits = np.round(np.nan_to_num(dates) * 1e6).astype(np.int64)
+    hundredths = np.round(np.nan_to_num(dates) * 1e8).astype(np.int64)
+    digits = hundredths // 100
     year, month, day, hour, minute, second = (
         digits // 10**10,
         *(digits // 100**i % 100 for i in (4, 3, 2, 1, 0)),
     )
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     days = months.astype("datetime64[D]").astype(float) + day - 1
-    return np.where(np.isnan(dates), np.nan, days + (hour + (minute + second / 60) / 60) / 24)
+    return np.where(
+        np.isnan(dates), np.nan, days + (hour + (minute + (second + hundredths % 100 / 100) / 60) / 60) / 24
+    )

@@ -14,7 +14,7 @@ import clevercsv
 
 from pyilp.dataset import Changes
 from pyilp.errors import InputError, located, warn
-from pyilp.files import read_text
+from pyilp.files import MAX_FILE_BYTES, read_text
 from pyilp.readers.copies import encode_like
 from pyilp.readers.tables.table import Table, Tables, column_names, gather_columns
 
@@ -25,6 +25,8 @@ _SNIFFED_CHARACTERS = 4096
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _DIGITS = re.compile(r"\d+")
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
+
+csv.field_size_limit(MAX_FILE_BYTES)
 
 
 class Record(NamedTuple):
@@ -38,10 +40,15 @@ def records(text: str, delimiter: str, path: Path) -> Iterator[Record]:
     # A StringIO would copy the whole text, at four bytes a character.
     # Files that were joined end to end each bring their byte-order mark.
     lines = (line[0].removeprefix("\ufeff") for line in _LINE.finditer(text))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    taken: list[str] = []
+    reader = csv.reader(_noting(lines, taken), delimiter=delimiter, skipinitialspace=True)
     previous = 0
     try:
         for cells in reader:
+            # A stray quote does no harm within its line. One that swallows a line break must be as the format says.
+            if len(taken) > 1 or (cells and cells[-1].endswith(("\n", "\r"))):
+                list(csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True))
+            taken.clear()
             if any(map(str.strip, cells)):
                 yield Record(cells, previous + 1, reader.line_num)
             previous = reader.line_num
@@ -52,6 +59,12 @@ def records(text: str, delimiter: str, path: Path) -> Iterator[Record]:
             path,
             previous + 1,
         ) from None
+
+
+def _noting(lines: Iterator[str], taken: list[str]) -> Iterator[str]:
+    for line in lines:
+        taken.append(line)
+        yield line
 
 
 def table_names(file: Path) -> list[str]:
@@ -188,7 +201,7 @@ def write_cleaned(
 
 def _with_cell(row: str, position: int, text: str, delimiter: str) -> str:
     """A row's text with one cell replaced. The cell keeps its quotes and the spaces before it."""
-    cell = re.compile(rf'( *)("(?:[^"]|"")*"|[^{delimiter}\r\n]*)[{delimiter}]?')
+    cell = re.compile(rf'( *)((?:"(?:[^"]|"")*+")?[^{delimiter}\r\n]*)[{delimiter}]?')
     found = list(cell.finditer(row))[position]
     if re.fullmatch(r"-?\d+\.0", found[2]) and re.fullmatch(r"-?\d+", text):
         text += ".0"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.api.types import infer_dtype
 
 from pyilp.dataset import Dataset, Examples
 from pyilp.errors import InputError
@@ -28,7 +29,7 @@ def from_tables(
 
     `target` is `column` or `table.column`. With `like`, the tables are read as that Dataset's were, and
     need no labels. The other keywords override what is inferred: `keys`, `links`, `ignore`,
-    `categorical`, `numeric`, `missing`, `decimal` and `date_format`.
+    `categorical`, `numeric`, `missing`, `decimal`, `date_format` and `first_year`.
     """
 
     if like is not None and not isinstance(getattr(like, "schema", None), TableSchema):
@@ -99,11 +100,14 @@ def _table(name: str, frame: pd.DataFrame) -> Table:
 
 
 def _column(name: str, series: pd.Series) -> Column:
-    if pd.api.types.is_timedelta64_dtype(series):
-        series = series.dt.total_seconds()
+    if series.dtype.kind == "m" or (series.dtype == object and infer_dtype(series) == "timedelta"):
+        series = pd.to_timedelta(series).astype("timedelta64[us]").dt.total_seconds()
+    elif isinstance(series.dtype, pd.PeriodDtype):
+        series = series.dt.start_time
     codes, distinct = pd.factorize(series, use_na_sentinel=False)
     # A float32 keeps its short spelling only as a numpy scalar.
-    cells = distinct.to_numpy() if series.dtype == "float32" else distinct.tolist()
+    narrow = series.dtype.kind == "f" and getattr(series.dtype, "itemsize", 8) < 8
+    cells = distinct.to_numpy(f"f{series.dtype.itemsize}", na_value=np.nan) if narrow else distinct.tolist()
     values = [None if absent else cell for cell, absent in zip(cells, distinct.isna(), strict=True)]
     column = make_column(name, values, codes)
     kinds = (kind for kind in (bool, str) if all(isinstance(value, kind | None) for value in values))

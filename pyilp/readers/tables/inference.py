@@ -4,7 +4,13 @@ from collections.abc import Collection
 
 import numpy as np
 
-from pyilp.readers.tables.categories import MAX_CATEGORIES, find_categories, find_classes
+from pyilp.readers.tables.categories import (
+    MAX_CATEGORIES,
+    find_categories,
+    find_classes,
+    is_na_a_code,
+    unsure_label,
+)
 from pyilp.readers.tables.dates import parse_any_dates
 from pyilp.readers.tables.keys import could_name_rows, holds_names, infer_key, require_key
 from pyilp.readers.tables.link_finding import LinkFinder
@@ -16,11 +22,12 @@ from pyilp.readers.tables.options import (
     find_all,
     find_column,
     find_link,
-    find_target,
 )
 from pyilp.readers.tables.ordered import OrderedColumns
 from pyilp.readers.tables.predicates import name_predicates
+from pyilp.readers.tables.serials import is_measurement, is_serial
 from pyilp.readers.tables.table import Column, Table, Tables
+from pyilp.readers.tables.target import find_target
 from pyilp.readers.tables.words import is_code, is_identifier, may_be_key, names_table, words
 from pyilp.schema import CATEGORY, NUMBER, TEXT, Attribute, Link, TableSchema, distances
 
@@ -32,7 +39,7 @@ class Inference:
     def __init__(self, tables: Tables, options: TableOptions):
         self.tables, self.options = tables, options
         self.missing = frozenset(["", *(options.missing or MISSING)])
-        self.target = find_target(options.target, tables)
+        self.target = find_target(options.target, tables, self.missing)
         self.excluded = find_all(options.ignore, tables, "--ignore") | {self.target}
         self.categorical = find_all(options.categorical, tables, "--categorical")
         self.numeric = find_all(options.numeric, tables, "--numeric")
@@ -57,7 +64,13 @@ class Inference:
         relations = name_predicates(target, attributes, links, distance)
         used = {name: keys[name] for name in distance}
         return TableSchema(
-            target, used, attributes, relations, sorted(self.missing), self.options.date_format
+            target,
+            used,
+            attributes,
+            relations,
+            sorted(self.missing),
+            self.options.date_format,
+            self.options.first_year,
         )
 
     def _without_other_examples(self, given: list[Link]) -> Tables:
@@ -107,7 +120,12 @@ class Inference:
     def _classes(self) -> Attribute:
         table = self.tables[self.target[0]]
         as_written = self.target in self.categorical
-        classes = find_classes(table, table.columns[self.target[1]], self.missing, as_written=as_written)
+        column, missing = table.columns[self.target[1]], self.missing
+        if not self.options.missing and is_na_a_code(column):
+            if not as_written:
+                raise unsure_label(table, column, "NA")
+            missing -= {"NA"}
+        classes = find_classes(table, column, missing, as_written=as_written)
         return Attribute(*self.target, CATEGORY, categories=classes)
 
     def _attributes(self, table: Table, key: str | None, links: list[Link]) -> list[Attribute]:
@@ -127,7 +145,7 @@ class Inference:
             and self._is_value(table, name, key, joining)
             and not self._copies_labels(table, name, links)
         ]
-        reader = OrderedColumns(table, names, self.missing, self.options.decimal, self.options.date_format)
+        reader = OrderedColumns(table, names, self.missing, self.options)
         self.readers[table.name] = reader
         return [self._attribute(reader, name, name == key, looked_up) for name in names]
 
@@ -144,7 +162,11 @@ class Inference:
         place = (table.name, name)
         if place in self.categorical or place in self.numeric:
             return True
-        if place in joining or is_identifier(name):
+        if place in joining:
+            return False
+        if name != key and may_be_key(name) and is_measurement(table, table.columns[name]):
+            return True
+        if is_identifier(name):
             return False
         if name == key:
             # A few new rows can be unique by chance, and a model may need the column's facts.
@@ -177,14 +199,17 @@ class Inference:
             return Attribute(table.name, name, NUMBER)
         chosen = (table.name, name) in self.categorical or column.stored_as == CATEGORY
         if not chosen:
-            coded = is_code(name) and not has_fractions(column.texts)
+            coded = (is_code(name) and not has_fractions(column.texts)) or (
+                not is_key and is_serial(table, column, reader.cells[name].texts)
+            )
             if not is_key and not coded and (kind := reader.kind(name)):
                 return Attribute(table.name, name, kind)
             counts = column.counts[[text not in self.missing for text in column.texts]]
-            only_names = not looked_up and _hardly_repeat(counts)
+            only_names = not looked_up and hardly_repeat(counts)
             if is_key or only_names or not 0 < len(counts) <= MAX_CATEGORIES:
                 return Attribute(table.name, name, TEXT)
-        categories = find_categories(table, column, self.missing, as_written=chosen)
+        missing = self.missing - {"NA"} if not self.options.missing and is_na_a_code(column) else self.missing
+        categories = find_categories(table, column, missing, as_written=chosen)
         return Attribute(table.name, name, CATEGORY, categories=categories)
 
 
@@ -198,7 +223,7 @@ def _holds_dates(column: Column) -> bool:
     return bool(np.isfinite(parse_any_dates(column.texts[:_ENOUGH_ROWS])).any())
 
 
-def _hardly_repeat(counts: np.ndarray) -> bool:
+def hardly_repeat(counts: np.ndarray) -> bool:
     """Whether most rows have a value of their own and no value is common, as with people's names."""
     rows = counts.sum()
     return bool(2 * np.count_nonzero(counts == 1) > rows >= _ENOUGH_ROWS * counts.max(initial=1))

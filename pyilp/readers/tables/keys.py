@@ -7,6 +7,7 @@ from pyilp.phrases import shown
 from pyilp.readers.tables.constants import are_truth_values, constant_text
 from pyilp.readers.tables.dates import parse_any_dates, parse_times
 from pyilp.readers.tables.numbers import has_fractions, parse_numbers, plain_spelling
+from pyilp.readers.tables.serials import is_measurement
 from pyilp.readers.tables.table import Column, Table, Tables
 from pyilp.readers.tables.words import is_identifier, may_be_key, names_rows, names_table, stem, words
 
@@ -19,6 +20,9 @@ def infer_key(table: Table, tables: Tables, columns: list[str], is_target: bool)
         return table.declared_key
     others = [other for other in tables.values() if other is not table]
     elsewhere = {name for other in others for name in other.columns}
+    columns = [
+        name for name in columns if not (may_be_key(name) and is_measurement(table, table.columns[name]))
+    ]
     own = [name for name in columns if _is_own_name(name, table)]
     unique = [name for name in columns if could_name_rows(table.columns[name])]
     free = [name for name in unique if not any(names_table(name, other.name) for other in others)]

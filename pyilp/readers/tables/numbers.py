@@ -3,10 +3,19 @@
 import math
 import re
 
-_CURRENCY = re.compile(r"\s?[$€£¥₹]\s?")
-_UNIT = re.compile(r"(?<=\d)(?:\s?[%‰°]|\s[^\W\d])[^\s\d\0]{0,8}(?=\0|\Z)")
+_SIGNS = "$¢£¤¥฿₡₦₩₪₫€₱₲₴₵₸₹₺₼₽₾￥￦"
+_CODES = (
+    "AED|ARS|AUD|BDT|BGN|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|EGP|EUR|GBP|GHS|HKD|HUF|IDR|ILS|INR|ISK|JPY|KES|KRW|MAD|MXN|"
+    "MYR|NGN|NOK|NZD|PEN|PHP|PKR|PLN|QAR|RMB|RON|RSD|RUB|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR"
+)
+# Any other word before a number, as in `Room 12`, makes a name of it.
+_CURRENCY = re.compile(
+    rf"\s?(?:[A-Z]{{1,2}}\$|[{_SIGNS}])\s?|(?<![^\0(+-])(?:(?:{_CODES}|Rs\.?|Rp)\s?|(?:kr\.?|S?Fr\.|zł|Kč)\s)(?=[\d(-])"
+)
+_UNIT = re.compile(r"(?<=\d)\s?(?:[%‰°]|[^\W\d_])(?:[^\s\d\0]{0,8}|[^\s\d\0]{0,3}(?<=m)[23])(?=\0|\Z)")
 _NEGATIVE = re.compile(r"\0(?:\(([\d.,]+)\)|([\d.,]+)-)(?=\0|\Z)")
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d*[1-9]\d*")
+_POINT_CURRENCY = re.compile(r"[(+-]?(?:(?:US|[ACS]|NZ|HK)?\$|[£¥₹₩]|USD|GBP)")
 _TO_ASCII = str.maketrans("−－．，％０１２３４５６７８９", "--.,%0123456789")
 _GROUPING = "' ’\u00a0\u202f\u2009"
 
@@ -20,23 +29,34 @@ _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", "," + _GROUPING), ",": str.maketrans(",", ".", "." + _GROUPING)}
 
 
-def plain_spelling(texts: list[str]) -> list[str]:
-    """Drop the column's one currency or unit, and write (5), 5- and −5 as -5."""
+def plain_spelling(texts: list[str], *, any_unit: bool = False) -> list[str]:
+    """Drop the column's one currency or unit, or with `any_unit` all of them, and write (5), 5- and −5 as -5."""
     plain = "\0".join(texts).translate(_TO_ASCII)
-    if len({sign.strip() for sign in _CURRENCY.findall(plain)}) == 1:
+    if any_unit or len({sign.strip() for sign in _CURRENCY.findall(plain)}) == 1:
         plain = _CURRENCY.sub("", plain)
     # Beside 50%, a bare 0.5 may mean the same.
     units = _UNIT.findall(plain)
-    if len({unit.strip() for unit in units}) == 1 and len(units) == len(texts) - texts.count("0"):
+    if any_unit or (
+        len({unit.strip() for unit in units}) == 1 and len(units) == len(texts) - texts.count("0")
+    ):
         plain = _UNIT.sub("", plain)
     parts = _NEGATIVE.sub(r"\0-\1\2", "\0" + plain).split("\0")[1:]
     return parts if len(parts) == len(texts) else texts
 
 
-def unit_of(texts: list[str]) -> str:
-    """The currency or unit of a column of numbers, if it has one."""
+def units_of(texts: list[str]) -> list[str]:
+    """The currencies and units in a column of numbers."""
     plain = "\0".join(texts).translate(_TO_ASCII)
-    return " ".join(sorted({sign.strip() for sign in _CURRENCY.findall(plain) + _UNIT.findall(plain)}))
+    return sorted({sign.strip() for sign in _CURRENCY.findall(plain) + _UNIT.findall(plain)})
+
+
+def is_money(text: str) -> bool:
+    return bool(_CURRENCY.search(text) or re.search(rf"\d\s?(?:{_CODES}|kr|zł|Kč)$", text))
+
+
+def has_decimal_point(text: str) -> bool:
+    """Whether it starts with a currency whose users group thousands with commas."""
+    return bool(_POINT_CURRENCY.match(text))
 
 
 def has_fractions(texts: list[str]) -> bool:

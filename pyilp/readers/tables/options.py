@@ -26,6 +26,7 @@ class TableOptions:
     missing: tuple[str, ...] = ()
     decimal: str | None = None
     date_format: str | None = None
+    first_year: int | None = None
 
     @classmethod
     def of(cls, target: object, keywords: Mapping[str, Any]) -> "TableOptions":
@@ -40,6 +41,8 @@ class TableOptions:
         }
         if given.get("decimal", ".") not in (".", ","):
             raise InputError("the decimal mark must be '.' or ','.")
+        if given.get("first_year", 1900) not in range(1700, 2101):
+            raise InputError("the first year must be a whole number from 1700 to 2100.")
         return cls(None if target is None else str(target), **given)
 
     def choose_tables(self, names: Collection[str]) -> tuple[list[str], "TableOptions"]:
@@ -101,17 +104,3 @@ def _find_combination(text: str, tables: Tables) -> tuple[str, tuple[str, ...]]:
     first, *more = [text] if whole else text.split("+")
     table, column = find_column(first, tables, "--link")
     return table, (column, *(find_column(name, {table: tables[table]}, "--link")[1] for name in more))
-
-
-def find_target(text: str | None, tables: Tables) -> ColumnRef:
-    if text is not None:
-        return find_column(text, tables, "--target")
-    named = [(t.name, column) for t in tables.values() for column in t.columns if column.lower() == "class"]
-    if len(named) == 1:
-        return named[0]
-    if len(tables) > 1:
-        raise InputError(
-            f"say where the labels are, with --target TABLE.COLUMN. The tables are: {listed(tables)}."
-        )
-    (table,) = tables.values()
-    return table.name, list(table.columns)[-1]

@@ -8,11 +8,22 @@ from functools import cached_property
 
 import numpy as np
 
-from pyilp.phrases import shown
-from pyilp.readers.tables.dates import day_orders, parse_any_dates, parse_dates, parse_formatted, parse_times
-from pyilp.readers.tables.numbers import parse_numbers, plain_spelling, unit_of
+from pyilp.errors import InputError
+from pyilp.phrases import listed, shown
+from pyilp.readers.tables.dates import (
+    day_orders,
+    parse_any_dates,
+    parse_dates,
+    parse_formatted,
+    parse_times,
+    second_fractions,
+    with_first_year,
+)
+from pyilp.readers.tables.numbers import has_decimal_point, is_money, parse_numbers, plain_spelling, units_of
+from pyilp.readers.tables.options import TableOptions
 from pyilp.readers.tables.table import Column, Table
-from pyilp.schema import DATE, DAY_FIRST, MONTH_FIRST, NUMBER, TIME
+from pyilp.readers.tables.words import names_numbered_thing
+from pyilp.schema import DATE, DAY_FIRST, MONTH_FIRST, NUMBER, TIME, Attribute
 
 # Among numbers these can only mean that there is none. Among words, `none` and `Na` are values.
 _NO_NUMBER = frozenset(
@@ -24,6 +35,8 @@ _NEARLY_ALL = 0.9
 _SLIPS = 2
 _PROBE = 200
 _YEARS_AHEAD = 10
+_FEW_UNITS = 5
+_SECOND = {DATE: 1e-6, TIME: 1e-2}
 
 
 @dataclass
@@ -87,19 +100,28 @@ class OrderedColumns:
         table: Table,
         names: list[str],
         missing: Collection[str],
-        mark: str | None,
-        date_format: str | None,
+        options: TableOptions,
+        for_model: bool = False,
     ):
-        self.table, self.mark, self.date_format = table, mark, date_format
+        self.table, self.for_model = table, for_model
+        self.mark, self.date_format, self.first_year = (
+            options.decimal,
+            options.date_format,
+            options.first_year,
+        )
         self.cells = {name: Cells.of(table.columns[name], missing) for name in names}
 
     def kind(self, name: str) -> str | None:
-        """The kind that nearly every cell is, so that reading the column stops at the rest."""
+        """The kind that most cells are, so that reading the column stops at the rest."""
         cells = self.cells[name]
         if not cells.texts:
             return None
-        if cells.column.stored_as != NUMBER and cells.nearly_all(self._dates_if_any(cells)):
-            return DATE
+        if cells.column.stored_as != NUMBER:
+            dates = self._dates_if_any(cells)
+            if cells.nearly_all(dates) or (
+                np.isfinite(dates).sum() > _FEW_VALUES and cells.share(dates) > 0.5
+            ):
+                return DATE
         if np.isfinite(parse_times(cells.texts[:_PROBE])).any() and cells.nearly_all(
             parse_times(cells.texts)
         ):
@@ -109,58 +131,105 @@ class OrderedColumns:
         values = max(cells.numbers.values(), key=cells.share)
         # 2, 3, 4 and 5more are categories. Many numbers and one word are a slip.
         measured = np.isfinite(values).sum() > _FEW_VALUES or bool(cells.marks)
-        if cells.share(values) == 1 or (measured and cells.nearly_all(values)):
+        if cells.share(values) == 1 or (
+            measured and cells.share(values) > 0.5 and not names_numbered_thing(name)
+        ):
             return NUMBER
-        if measured and cells.share(values) > 0.5:
-            text = cells.first_unread(values)
-            self.table.warn(
-                f"column {name} is not read as numbers, because of cells such as {shown(text)}. "
-                "If that means no value, say so with --missing.",
-                cells.column.row_of(text),
-            )
+        self._refuse_mixed_units(cells)
         return None
 
-    def read(self, name: str, kind: str, earlier: str | None) -> tuple[np.ndarray, str | None]:
-        """A value per row, NaN where missing, and the notation. `earlier` is that of a model's data."""
-        cells = self.cells[name]
+    def read(self, attribute: Attribute) -> np.ndarray:
+        """A value per row, NaN where missing. The attribute brings what a model's data showed, and learns more."""
+        cells, kind = self.cells[attribute.column], attribute.kind
         if kind == TIME:
             values, notation = parse_times(cells.texts), None
         else:
-            values, notation = (self._numbers if kind == NUMBER else self._dates)(cells, earlier)
+            values, notation = (self._numbers if kind == NUMBER else self._dates)(cells, attribute.notation)
+        attribute.notation = notation or attribute.notation
         if not np.isfinite(values).all():
             text = cells.first_unread(values)
             raise self.table.error(
-                f"column {name} holds {kind}s, but {shown(text)} is not one, or is written in another way. "
-                "Correct it, or name it with --missing, or the column with --categorical.",
+                f"column {attribute.column} holds {kind}s, but {shown(text)} is not one, or is written in another "
+                "way. Correct it, name it with --missing, or give the column to --categorical or --ignore.",
                 cells.column.row_of(text),
             )
-        if kind == DATE:
-            self._warn_of_centuries(cells, values)
+        if kind == NUMBER:
+            self._check_unit(cells, attribute)
+        elif kind == DATE:
+            values = self._in_their_century(cells, values, attribute)
         distinct = np.full(len(cells.column.texts), np.nan)
-        distinct[cells.positions] = values
-        return distinct[cells.column.codes], notation
+        distinct[cells.positions] = self._kept_apart(cells, values, kind)
+        return np.asarray(distinct[cells.column.codes])
 
-    def unit(self, name: str, earlier: str) -> str:
-        """A column's currency or unit. `earlier` is that of a model's data."""
-        unit = unit_of(self.cells[name].texts)
+    def _error(self, cells: Cells, text: str, problem: str) -> InputError:
+        message = f"in column {cells.column.name}, {shown(text)} {problem}"
+        return self.table.error(message, cells.column.row_of(text))
+
+    def _refuse_mixed_units(self, cells: Cells) -> None:
+        units = units_of(cells.texts[:_PROBE])
+        if not 0 < len(units) <= _FEW_UNITS or names_numbered_thing(cells.column.name):
+            return
+        plain = plain_spelling(cells.texts, any_unit=True)
+        values = np.fmax(parse_numbers(plain, "."), parse_numbers(plain, ","))
+        read = np.isfinite(values)
+        with_unit = np.where(read & (np.array(plain) != np.array(cells.texts)), values, np.nan)
+        if cells.nearly_all(values) and len(np.unique(with_unit[np.isfinite(with_unit)])) > _FEW_VALUES:
+            if read.all() or len(units) > 1:
+                raise self.table.error(
+                    f"column {cells.column.name} holds numbers that are not all in one unit ({listed(units)}). "
+                    "Convert them to one, or give the column to --categorical or --ignore."
+                )
+            raise self._error(
+                cells, cells.first_unread(values), "is not a number. Correct it, or name it with --missing."
+            )
+
+    def _check_unit(self, cells: Cells, attribute: Attribute) -> None:
+        unit, earlier = " ".join(units_of(cells.texts)), attribute.unit
         if unit and earlier and unit.casefold() != earlier.casefold():
             raise self.table.error(
-                f"column {name} is in {shown(unit)}, but the model was learned from {shown(earlier)}. "
+                f"column {attribute.column} is in {shown(unit)}, but the model was learned from {shown(earlier)}. "
                 "Convert the column, or spell its unit alike."
             )
-        return unit or earlier
+        attribute.unit = unit or earlier
 
-    def _warn_of_centuries(self, cells: Cells, values: np.ndarray) -> None:
-        """A birth in 55 is read as one in 2055."""
+    def _in_their_century(self, cells: Cells, values: np.ndarray, attribute: Attribute) -> np.ndarray:
+        """Two digits are a year of this century, unless that is far ahead or other dates are from the last."""
         years = (values // 10_000).astype(int)
-        for i in np.flatnonzero(years > date.today().year + _YEARS_AHEAD):
-            if str(years[i]) not in (text := cells.texts[i]):
-                self.table.warn(
-                    f"in column {cells.column.name}, {shown(text)} is read as a day in {years[i]}. "
-                    "If that is wrong, write the years with four digits.",
-                    cells.column.row_of(text),
-                )
-                return
+        short = np.array(
+            [str(year) not in text for year, text in zip(years, cells.texts, strict=True)], dtype=bool
+        )
+        attribute.before_2000 |= bool((years[~short] < 2000).any())
+        values = np.where(short, with_first_year(values, self.first_year or 2000), values)
+        unsure = short & (attribute.before_2000 | (values // 10_000 > date.today().year + _YEARS_AHEAD))
+        if self.first_year is None and unsure.any():
+            text = cells.texts[int(np.argmax(np.where(unsure, values, 0)))]
+            raise self._error(
+                cells,
+                text,
+                "may be in this century or the last. Write the years with four digits, or give the earliest "
+                "that there can be, as in --first-year 1930.",
+            )
+        return values
+
+    def _kept_apart(self, cells: Cells, values: np.ndarray, kind: str) -> np.ndarray:
+        """Times count in whole seconds where that tells them apart. A float holds about 16 digits."""
+        if kind == NUMBER:
+            exact = {text for text, value in zip(cells.texts, values, strict=True) if abs(value) >= 2**53}
+            n_exact, rounded = len(exact), values[np.abs(values) >= 2**53]
+        else:
+            fractions = second_fractions(cells.texts)
+            if not fractions.any():
+                return values
+            n_exact = len(set(zip(values.tolist(), fractions.tolist(), strict=True)))
+            if self.for_model or len(np.unique(values)) < _NEARLY_ALL * n_exact:
+                values = np.round(values + np.floor(fractions * 100 + 1e-9) / 100 * _SECOND[kind], 8)
+            rounded = values
+        if not self.for_model and len(np.unique(rounded)) < _NEARLY_ALL * n_exact:
+            raise self.table.error(
+                f"the values of column {cells.column.name} differ only in digits that a 64-bit float cannot hold. "
+                "Write each as its distance from the smallest, or leave the column out with --ignore."
+            )
+        return values
 
     def _numbers(self, cells: Cells, earlier: str | None) -> tuple[np.ndarray, str | None]:
         if self.mark or not cells.marks:
@@ -168,14 +237,22 @@ class OrderedColumns:
         mark = _only(cells.marks) or _only(self._marks_shown) or earlier
         if mark is None:
             text = cells.first_in_doubt(cells.numbers["."], cells.numbers[","])
-            # 1.234 is in doubt only where semicolons hint at decimal commas.
-            if "," in text or self.table.delimiter == ";":
-                raise self.table.error(
-                    f"in column {cells.column.name}, {shown(text)} may have decimals or grouped thousands. "
-                    "Give the decimal mark: --decimal . or --decimal ,",
-                    cells.column.row_of(text),
+            if self._may_be_grouped(cells, text):
+                raise self._error(
+                    cells,
+                    text,
+                    "may have decimals or grouped thousands. Give the decimal mark: --decimal . or --decimal ,",
                 )
         return cells.numbers[mark or "."], mark or "."
+
+    def _may_be_grouped(self, cells: Cells, text: str) -> bool:
+        """1.234 has decimals, unless it is money, stands beside 950, or semicolons hint at decimal commas."""
+        if "," in text:
+            return not has_decimal_point(text)
+        beside_whole = bool(
+            (np.abs(cells.numbers["."][cells.numbers["."] == cells.numbers[","]]) >= 10).any()
+        )
+        return self.table.delimiter == ";" or is_money(text) or beside_whole
 
     def _dates(self, cells: Cells, earlier: str | None) -> tuple[np.ndarray, str | None]:
         if self.date_format:
@@ -190,12 +267,18 @@ class OrderedColumns:
             text = cells.first_in_doubt(
                 parse_dates(cells.texts, DAY_FIRST), parse_dates(cells.texts, MONTH_FIRST)
             )
-            raise self.table.error(
-                f"in column {cells.column.name}, {shown(text)} may have the day or the month first. "
-                "Say which, as in --date-format %d/%m/%Y",
-                cells.column.row_of(text),
+            raise self._error(
+                cells, text, "may have the day or the month first. Say which, as in --date-format %d/%m/%Y"
             )
-        return parse_dates(cells.texts, order), order
+        values = parse_dates(cells.texts, order)
+        if (
+            np.isnan(values).any()
+            and np.isfinite(parse_any_dates([text := cells.first_unread(values)])).all()
+        ):
+            raise self._error(
+                cells, text, f"does not have the {order}, as others do. Write all the dates in one way."
+            )
+        return values, order
 
     def _dates_if_any(self, cells: Cells) -> np.ndarray:
         """Dates under any notation. A look at the first cells spares parsing a column that has none."""

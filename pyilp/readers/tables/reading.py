@@ -1,5 +1,6 @@
 """A file of tables, or a folder of such files, as a task."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,10 @@ from pyilp.readers.tables.table import Tables
 from pyilp.readers.tables.task import Task
 from pyilp.readers.tables.translation import translate
 from pyilp.schema import Schema
+
+_RESULT_HEADER = re.compile(
+    rb"\W*example\W+(action\W+label|label\W+suggested|predicted\W+label)\b", re.IGNORECASE
+)
 
 
 def read_tables(
@@ -33,6 +38,7 @@ def read_tables(
         raise InputError("there are no tables here.", path)
     task = translate(path.resolve().name if path.is_dir() else path.stem, tables, options, schema)
     task.source.path, task.source.encoding = path, encoding
+    task.source.unread = [*files.values(), *(Path(f"{path}-{part}") for part in ("wal", "shm", "journal"))]
     return task
 
 
@@ -43,7 +49,14 @@ def _table_files(folder: Path) -> dict[str, Path]:
         if (
             file.is_file()
             and not file.name.startswith((".", "~$"))
+            and not _is_result(file)
             and files.setdefault(file.stem, file) != file
         ):
             raise InputError(f"{files[file.stem].name} holds a table of the same name. Remove one.", file)
     return files
+
+
+def _is_result(file: Path) -> bool:
+    """An audit, decisions or predictions beside the data would link to the examples, and give their labels away."""
+    with file.open("rb") as opened:
+        return bool(_RESULT_HEADER.match(opened.read(64)))

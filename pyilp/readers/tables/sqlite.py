@@ -1,8 +1,9 @@
 """SQLite files, opened read-only, with the keys and links that their schema declares."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 
@@ -16,6 +17,8 @@ _TABLES = """
     WHERE type = 'table' AND name NOT LIKE 'sqlite!_%' ESCAPE '!' AND sql NOT LIKE 'CREATE VIRTUAL%'
     ORDER BY name
 """
+_INDEX_OF_A_TABLE = re.compile(r"(?is)^create\s+virtual.*\busing\s+fts[45]\b.*\bcontent\s*=\s*['\"`\[]?\w")
+"""A full-text index that keeps no text of its own is corrupt once its table changes."""
 
 
 def quoted(name: str) -> str:
@@ -54,11 +57,12 @@ def stored_names(database: sqlite3.Connection, table: str) -> dict[str, str]:
 
 def row_identity(database: sqlite3.Connection, table: str) -> str:
     """The SQL columns that tell a table's rows apart, and put them in the order in which they are read."""
-    try:
-        database.execute(f"SELECT _rowid_ FROM {quoted(table)} LIMIT 0")
-    except sqlite3.OperationalError:
-        return ", ".join(map(quoted, _primary_key(database, table)))
-    return "_rowid_"
+    taken = {name.lower() for name in stored_names(database, table).values()}
+    for alias in (alias for alias in ("_rowid_", "rowid", "oid") if alias not in taken):
+        with suppress(sqlite3.OperationalError):
+            database.execute(f"SELECT {alias} FROM {quoted(table)} LIMIT 0")
+            return alias
+    return ", ".join(map(quoted, _primary_key(database, table) or stored_names(database, table).values()))
 
 
 def _primary_key(database: sqlite3.Connection, table: str) -> list[str]:
@@ -103,11 +107,15 @@ def write_cleaned(
     with open_read_only(file) as source, closing(sqlite3.connect(output)) as copy:
         try:
             source.backup(copy)
+            copy.execute("PRAGMA secure_delete = ON")
             # A trigger would change more than was asked for.
             triggers = copy.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'").fetchall()
             for name, _ in triggers:
                 copy.execute(f"DROP TRIGGER {quoted(name)}")
             _change_rows(copy, table.name, table.columns[column], changes)
+            for name, definition in copy.execute("SELECT name, sql FROM sqlite_master").fetchall():
+                if _INDEX_OF_A_TABLE.search(definition or ""):
+                    copy.execute(f"INSERT INTO {quoted(name)}({quoted(name)}) VALUES ('rebuild')")
             for _, definition in triggers:
                 copy.execute(definition)
             copy.commit()
@@ -130,5 +138,5 @@ def _change_rows(database: sqlite3.Connection, name: str, labels: Column, change
             database.execute(f"DELETE FROM {table} {where}", key)
         else:
             database.execute(
-                f"UPDATE {table} SET {column} = ? {where}", (stored.get(str(label), label), *key)
+                f"UPDATE OR ABORT {table} SET {column} = ? {where}", (stored.get(str(label), label), *key)
             )

@@ -19,6 +19,7 @@ from pyilp.schema import Link
 
 MAX_COLUMNS = 10_000
 _CHUNK_ROWS = 500
+_LONGEST_BINARY_KEY = 32
 _WHOLE_OR_EMPTY = re.compile(r"(?:-?[0-9]+(?:\.0)?)?")
 
 
@@ -88,8 +89,10 @@ Tables = dict[str, Table]
 def cell_text(value: object) -> str:
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value.strip())
-    if value is None or isinstance(value, bytes):
+    if value is None:
         return ""
+    if isinstance(value, bytes):
+        return f"x{value.hex()}" if 0 < len(value) <= _LONGEST_BINARY_KEY else ""
     if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 2**53:
         return str(int(value))
     return str(value)

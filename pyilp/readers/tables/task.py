@@ -43,6 +43,7 @@ class Task:
     table: pd.DataFrame | None = None
     """For a single table, its attributes as a DataFrame with a row per key."""
     arrays: FactArrays | None = None
+    describes_examples: bool = True
 
     @property
     def declarations(self) -> str:
@@ -61,6 +62,12 @@ def dataset_from_task(
     for file in extra_files:
         reading.loader.load_file(file)
     own = take_declarations(reading, has_modes=True)
+    if not task.describes_examples and not own:
+        raise task.source.table.error(
+            f"there is no column to learn from: beside the target {task.source.target}, it has only identifiers and "
+            "free text. Add columns that describe the examples, or link a table that does. Columns must be "
+            "separated by commas, semicolons, tabs or bars."
+        )
     declarations = [*(Declaration(term, "inferred modes") for term in task.modes), *own]
     if is_complete(own):
         reading.notes.append("The inferred modes give way to those that come with predict/1.")

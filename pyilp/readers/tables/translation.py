@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,22 +12,22 @@ from pyilp.arrays import ColumnArray, FactArrays
 from pyilp.errors import InputError
 from pyilp.logic.terms import Term
 from pyilp.logic.writing import number_text, quote_atom
-from pyilp.readers.tables.categories import respell, warn_of_new_values
+from pyilp.readers.tables.categories import Drift, find_drift, respell
 from pyilp.readers.tables.constants import constant, constant_text
 from pyilp.readers.tables.dates import days_since_1970, minutes_since_midnight
-from pyilp.readers.tables.inference import Inference
+from pyilp.readers.tables.inference import Inference, hardly_repeat
 from pyilp.readers.tables.keys import row_constants, row_names, usable_key
 from pyilp.readers.tables.links import parent_rows, warn_of_orphans
 from pyilp.readers.tables.matching import match_tables
 from pyilp.readers.tables.modes import Modes
 from pyilp.readers.tables.notes import describe
-from pyilp.readers.tables.options import TableOptions, find_column
+from pyilp.readers.tables.options import TableOptions, find_all, find_column
 from pyilp.readers.tables.ordered import OrderedColumns
 from pyilp.readers.tables.paths import join_limit, steps_along
 from pyilp.readers.tables.source import TableSource
 from pyilp.readers.tables.table import Tables
 from pyilp.readers.tables.task import Task
-from pyilp.schema import DATE, NUMBER, ORDERED, TEXT, TIME, Attribute, Schema, TableSchema
+from pyilp.schema import DATE, ORDERED, TEXT, TIME, Attribute, Schema, TableSchema
 
 
 def translate(name: str, tables: Tables, options: TableOptions, like: Schema | None) -> Task:
@@ -38,9 +39,9 @@ def translate(name: str, tables: Tables, options: TableOptions, like: Schema | N
     else:
         inference = Inference(tables, options)
         translation = Translation(tables, inference.schema(), inference.readers)
-        translation.require_tests()
     task = translation.task(name)
     task.files = files
+    task.describes_examples |= like is not None
     return task
 
 
@@ -51,21 +52,31 @@ def _read_alike(tables: Tables, options: TableOptions, schema: TableSchema) -> "
     tables = match_tables(tables, schema, target)
     schema.missing = sorted({*schema.missing, *options.missing})
     schema.attributes = [a for a in schema.attributes if a.column in tables[a.table].columns]
-    for attribute in schema.attributes:
-        table = tables[attribute.table]
-        warn_of_new_values(table, table.columns[attribute.column], attribute.categories, schema.missing)
+    schema.first_year = options.first_year or schema.first_year
+    for attribute in (schema.target, *schema.attributes):
+        attribute.categories = [text for text in attribute.categories if text not in options.missing]
+    notation = replace(
+        options, date_format=options.date_format or schema.date_format, first_year=schema.first_year
+    )
     readers = {}
     for name, table in tables.items():
         columns = [a.column for a in schema.attributes if a.table == name and a.kind in ORDERED]
-        date_format = options.date_format or schema.date_format
-        readers[name] = OrderedColumns(table, columns, set(schema.missing), options.decimal, date_format)
-    return Translation(tables, schema, readers)
+        readers[name] = OrderedColumns(table, columns, set(schema.missing), notation, for_model=True)
+    translation = Translation(tables, schema, readers)
+    confirmed = find_all(options.categorical, tables, "--categorical")
+    for a in (a for a in schema.attributes if (a.table, a.column) not in confirmed):
+        if drift := find_drift(
+            tables[a.table], tables[a.table].columns[a.column], a.categories, schema.missing
+        ):
+            translation.drifts.append((a, drift))
+    return translation
 
 
 class Translation:
     def __init__(self, tables: Tables, schema: TableSchema, readers: dict[str, OrderedColumns]):
         self.tables, self.schema, self.readers = tables, schema, readers
         self.missing = frozenset(schema.missing)
+        self.drifts: list[tuple[Attribute, Drift]] = []
         self.examples = tables[schema.target.table]
         if not self.examples.n_rows:
             raise self.examples.error("there are no examples: the table has a header, but no rows.")
@@ -74,13 +85,6 @@ class Translation:
             warn_of_orphans(relation.link, rows, tables, self.missing)
         schema.keys = {name: usable_key(tables[name], key) for name, key in schema.keys.items()}
         self.values = {attribute.predicate: self._read(attribute) for attribute in schema.attributes}
-
-    def require_tests(self) -> None:
-        if not self.schema.relations and not self.schema.attributes:
-            raise self.examples.error(
-                f"there is no column to learn from, beside the target {self.schema.target.column} and "
-                "identifiers. Columns must be separated by commas, semicolons, tabs or bars."
-            )
 
     def task(self, name: str) -> Task:
         schema = self.schema
@@ -103,18 +107,18 @@ class Translation:
             schema=schema,
             source=self._source(),
             table=self._frame() if len(schema.keys) == 1 else None,
+            describes_examples=bool(schema.relations) or any(map(self._can_tell_apart, schema.attributes)),
             arrays=FactArrays(schema.target.table, columns, hops, join_limit(sizes)),
         )
+
+    def _can_tell_apart(self, attribute: Attribute) -> bool:
+        counts = pd.Series(self.values[attribute.predicate]).value_counts().to_numpy()
+        return attribute.kind != TEXT or (len(counts) > 0 and not hardly_repeat(counts) and counts.max() > 1)
 
     def _read(self, attribute: Attribute) -> np.ndarray:
         """A value per row: a float or NaN, or else a text or None."""
         if attribute.kind in ORDERED:
-            reader = self.readers[attribute.table]
-            values, notation = reader.read(attribute.column, attribute.kind, attribute.notation)
-            attribute.notation = notation or attribute.notation
-            if attribute.kind == NUMBER:
-                attribute.unit = reader.unit(attribute.column, attribute.unit)
-            return values
+            return self.readers[attribute.table].read(attribute)
         column = self.tables[attribute.table].columns[attribute.column]
         return column.per_row(respell(column, attribute.categories, self.missing))
 
@@ -155,13 +159,9 @@ class Translation:
         return pd.DataFrame(columns, index=pd.RangeIndex(self.examples.n_rows))
 
     def _source(self) -> TableSource:
-        table = self.examples
-        referring: dict[str, np.ndarray] = {}
-        for relation, rows in zip(self.schema.relations, self.parents, strict=True):
-            if relation.link.parent == table.name:
-                counts = np.bincount(rows[rows >= 0], minlength=table.n_rows)
-                referring[relation.link.table] = referring.get(relation.link.table, 0) + counts
-        return TableSource(table, self.schema.target.column, bool(self.schema.keys[table.name]), referring)
+        links = {each.link: rows for each, rows in zip(self.schema.relations, self.parents, strict=True)}
+        has_key = bool(self.schema.keys[self.examples.name])
+        return TableSource(self.examples, self.schema.target.column, has_key, self.tables, links, self.drifts)
 
 
 def _clauses(predicate: str, firsts: np.ndarray, seconds: np.ndarray) -> str:

@@ -10,6 +10,20 @@ _JOINED_KEY_WORD = re.compile(r"(.{4,})(key|number|nummer)")
 _NUMBERED_THINGS = frozenset(["sku", "isbn", "ean", "ssn", "phone", "serial"])
 _ROW_WORDS = frozenset(["row", "record", "case", "sample", "observation", "instance", "subject", "patient"])
 _CODES = frozenset(["type", "kind", "category", "code", "zip", "zipcode", "postcode"])
+_ACCOUNTS = frozenset(
+    "account acct iban card tel telephone mobile fax barcode ticket invoice policy passport".split()
+)
+_MEASURES = frozenset(
+    "age amount area balance budget bytes cap cost count debt diameter distance duration gdp height income length "
+    "limit mass mean ms ns population price profit quantity rate ratio revenue salary sales score seconds size sum "
+    "time timestamp total turnover value volume weight width".split()
+)
+_LABELS = frozenset(["class", "label", "target"])
+_OUTCOMES = _LABELS | {"status", "outcome", "result", "verdict", "decision", "diagnosis", "response", "y"}
+_REMARKS = frozenset(
+    "remark remarks comment comments note notes reviewer reviewed checked verified by flag todo source split fold "
+    "batch unnamed".split()
+)
 _DECORATIONS = frozenset(["tbl", "table", "dim", "fact", "stg", "df", "data", "dataset", "export"])
 _PLURAL_ENDINGS = (("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("s", ""))
 _NOT_PLURAL = ("ss", "us", "is", "series", "species", "trans", "news")
@@ -50,6 +64,37 @@ def is_identifier(column: str) -> bool:
 def may_be_key(column: str) -> bool:
     """Whether the name would suit a key, as `order_no` does."""
     return is_identifier(column) or not (_KEY_WORDS | _NUMBERED_THINGS).isdisjoint(_parts(column)[-1:])
+
+
+def may_be_measure(column: str) -> bool:
+    """Whether the name would suit a quantity too, as `octane_number` does."""
+    parts = _parts(column)
+    return (
+        len(parts) > 1
+        and parts[-1] in ("index", "idx", "number", "num")
+        and not names_numbered_thing(parts[-2])
+    )
+
+
+def names_measure(column: str) -> bool:
+    return not _MEASURES.isdisjoint(_parts(column)[-1:])
+
+
+def names_numbered_thing(column: str) -> bool:
+    return may_be_key(column) or not _ACCOUNTS.isdisjoint(_parts(column))
+
+
+def names_labels(column: str) -> bool:
+    return len(words(column)) == 1 and words(column)[0] in _LABELS
+
+
+def names_outcome(column: str) -> bool:
+    return not _OUTCOMES.isdisjoint(words(column)[-1:])
+
+
+def is_remark(column: str) -> bool:
+    """Whether the name is that of a column which somebody has added in passing."""
+    return not _REMARKS.isdisjoint(_parts(column)[-1:])
 
 
 def names_rows(column: str, table: str) -> bool:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from pyilp import __version__
 from pyilp.auditing.audit import Audit
+from pyilp.auditing.fingerprints import fingerprints
 from pyilp.export.drawing import drawn_nodes
 from pyilp.export.picture import CLASS_COLOURS, tree_svg
 from pyilp.export.tree_model import TreeModel
@@ -69,6 +70,11 @@ def _content(audit: Audit, tree: TreeModel) -> dict[str, Any]:
     positions = data.labelled[suspects].tolist()
     sheets = _SHEETS[type(data.schema)](data, positions, reasons, most)
     decided = np.flatnonzero(audit.decided != "")
+    listed = [*suspects, *decided.tolist()]
+    evidence = {
+        at: _csv_row(str(data.labels[at]), str(fingerprint))
+        for at, fingerprint in zip(listed, fingerprints(data, data.labelled[listed]), strict=True)
+    }
     return {
         "fingerprint": data.fingerprint,
         "scoreName": "chance of a wrong label" if audit.filter_name == AUTO else "suspicion score",
@@ -82,6 +88,7 @@ def _content(audit: Audit, tree: TreeModel) -> dict[str, Any]:
             {
                 "id": ids[at],
                 "cell": _csv_row(ids[at]),
+                "evidence": evidence[at],
                 "label": classes[audit.labels[at]],
                 "suggested": classes[audit.suggested[at]],
                 "score": round(float(audit.scores[at]), 4),
@@ -91,7 +98,10 @@ def _content(audit: Audit, tree: TreeModel) -> dict[str, Any]:
             }
             for at, reason, sheet in zip(suspects, reasons, sheets, strict=True)
         ],
-        "earlier": [_csv_row(ids[at], str(audit.decided[at]), str(audit.labels[at])) for at in decided],
+        "earlier": [
+            f"{_csv_row(ids[at], str(audit.decided[at]), str(audit.labels[at]))},{evidence[at]}"
+            for at in decided
+        ],
     }
 
 

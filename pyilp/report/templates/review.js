@@ -87,9 +87,9 @@ function undo() {
 function download() {
   const rows = suspects.filter(markOf).map((suspect) => {
     const { action, label } = markOf(suspect);
-    return `${suspect.cell},${action},${classes[classNumbers.get(label)].cell}`;
+    return `${suspect.cell},${action},${classes[classNumbers.get(label)].cell},${suspect.evidence}`;
   });
-  const text = ["example,action,label", ...earlier, ...rows, ""].join("\n");
+  const text = ["example,action,label,seen,fingerprint", ...earlier, ...rows, ""].join("\n");
   const link = element("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "text/csv;charset=utf-8" }));
   link.download = "decisions.csv";

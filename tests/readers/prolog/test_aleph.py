@@ -163,11 +163,6 @@ def test_examples_may_come_with_further_files(write, facts, gardens, new_gardens
     assert (result["accuracy"], sum(map(sum, result["confusion"]))) == (1, 30)
 
 
-def test_the_target_is_hidden_where_the_background_defines_it(aleph_set, gardens, learn):
-    text = HEAD + ":- modeb(1,peek(+garden)).\npeek(G) :- lush(G).\n" + instances(gardens, True)
-    assert learn(aleph_set(text)).nodes == 0
-
-
 def test_negative_examples_written_as_denials(aleph_set, write, gardens, learn):
     path = aleph_set()
     write("set/g.n", instances(gardens, False).replace("lush", ":- lush"))

@@ -46,7 +46,7 @@ def test_a_folder_keeps_its_other_tables(examples_dir, tmp_path):
     assert (copy / "orders.csv").read_bytes() == (shop / "orders.csv").read_bytes()
     for output, message in [
         (copy, "exists already"),
-        (shop, "is an input"),
+        (shop, "inside the input"),
         (shop / "x", "inside the input"),
     ]:
         with pytest.raises(pyilp.InputError, match=message):

@@ -112,7 +112,7 @@ def test_a_duplicate_key_that_links_need_is_refused():
 
 
 def test_several_tables_need_a_target(examples_dir):
-    with pytest.raises(InputError, match=r"--target TABLE\.COLUMN.*customers, orders, products"):
+    with pytest.raises(InputError, match=r"--target TABLE\.COLUMN.*customers.churned"):
         read_tables(examples_dir / "shop")
 
 

@@ -126,7 +126,6 @@ def test_another_way_of_saving_gives_the_same_task(read, variant):
         (with_dates("soon", "03/02/2024", "01/11/2023", "04/07/2023"), r":3: .*'03/02/2024' may have"),
         ("x,class\n", "no examples"),
         ("\n \n", "no table in this file"),
-        ("x y class\n1 2 a\n", "no column to learn from"),
         ("x,y\n" + "".join(f"{i},{i}.5\n" for i in range(30)), "30 different values.*--target"),
     ],
 )
@@ -270,9 +269,3 @@ def test_new_data_in_another_unit_is_refused(read, old, new):
         read(column(new.format(2), new.format(3)), schema=schema)
     alike = read(column(old.format(2), old.format(3)), schema=schema)
     assert content(read(column("2", "3"), schema=schema)) == content(alike)
-
-
-def test_a_short_year_far_ahead_is_pointed_out(read):
-    with pytest.warns(PyilpWarning, match="14/03/68.* is read as a day in 2068"):
-        read(column("20/03/21", "14/03/68"))
-    read(column("20/03/2021", "14/03/2068"))

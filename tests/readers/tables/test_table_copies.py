@@ -20,8 +20,7 @@ def test_a_csv_file(decide, run_cli, tmp_path):
 
 def test_rows_without_a_key_go_by_their_number_among_all_rows(write, decide, tmp_path):
     path = write("in.csv", "x,class\n5,a\n5,?\n\n6,b\n6,a\n")
-    said = pyilp.apply(path, decide("3,relabel,a", "4,drop,a"), tmp_path / "out.csv")
-    assert "now have new ones" in said[2]
+    pyilp.apply(path, decide("3,relabel,a", "4,drop,a"), tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text() == "x,class\n5,a\n5,?\n\n6,a\n"
 
 

@@ -63,8 +63,8 @@ class Review:
     def decisions(self):
         with self.download().open(encoding="utf-8", newline="") as file:
             header, *rows = map(tuple, csv.reader(file))
-        assert header == ("example", "action", "label")
-        return rows
+        assert header == ("example", "action", "label", "seen", "fingerprint")
+        return [row[:3] for row in rows]
 
 
 # Playwright keeps an event loop running, which must be gone before other areas' tests start theirs.

@@ -1,0 +1,19 @@
+"""What an output may not replace."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from pyilp.dataset import Dataset
+from pyilp.files import StrPath, check_outputs
+
+
+def guard_outputs(
+    outputs: Sequence[StrPath | None], data: Dataset, others: Iterable[StrPath | None] = ()
+) -> None:
+    """Refuse to replace a file of the data, one of the `others` that were read, or a person's decisions."""
+    check_outputs(outputs, [*data.inputs, *filter(None, others)])
+    for output in (Path(output) for output in outputs if output is not None):
+        if output.is_file() and output.suffix.lower() in (".csv", ".tsv", ".txt"):
+            from pyilp.auditing.decision_files import refuse_to_erase
+
+            refuse_to_erase(output)

@@ -1,0 +1,60 @@
+"""A number for the content of each example's rows. The order of rows and of columns is not part of it."""
+
+import re
+import zlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.readers.tables.source import TableSource
+from pyilp.readers.tables.table import Table
+from pyilp.schema import distances
+
+Digests = NDArray[np.uint64]
+
+_DECIMAL = re.compile(r"-?\d+[.,]\d+")
+
+
+def row_digests(source: TableSource) -> tuple[Digests, Digests]:
+    """For each example: of its own row, and of the rows that belong to it together with those that they name."""
+    examples, links = source.table.name, source.parent_rows
+    distance = distances(examples, list(links))
+    own = {
+        name: _cells(source.tables[name], source.target if name == examples else None) for name in distance
+    }
+    named: dict[str, Digests] = {}
+    whole: dict[str, Digests] = {}
+    for name in reversed(distance):
+        named[name] = own[name].copy()
+        below = np.zeros_like(own[name])
+        for link, rows in links.items():
+            if link.table == name and distance[link.parent] > distance[name]:
+                named[name][rows >= 0] += _mixed(named[link.parent])[rows[rows >= 0]]
+            if link.parent == name and distance[link.table] > distance[name]:
+                np.add.at(below, rows[rows >= 0], _mixed(whole[link.table])[rows >= 0])
+        whole[name] = named[name] + below
+    return _mixed(own[examples]), _mixed(whole[examples])
+
+
+def _cells(table: Table, labels: str | None) -> Digests:
+    total = np.zeros(table.n_rows, dtype=np.uint64)
+    for name, column in table.columns.items():
+        # pandas numbers the rows anew in the column that it leaves unnamed.
+        if name not in (labels, "Unnamed: 0"):
+            codes = np.array([_code(text) for text in column.texts], dtype=np.uint64)
+            digests = np.where(codes > 0, _mixed(codes + np.uint64(_code(name) << 32)), np.uint64(0))
+            total += digests[column.codes]
+    return total
+
+
+def _code(text: str) -> int:
+    """The same after a spreadsheet has written 1.50 as 1,5, or true as TRUE. That of an empty cell is 0."""
+    plain = text.replace(",", ".").rstrip("0").rstrip(".") if _DECIMAL.fullmatch(text) else text.lower()
+    return zlib.crc32(plain.encode(errors="replace"))
+
+
+def _mixed(numbers: Digests) -> Digests:
+    """SplitMix64's finaliser. Without it, a sum could not tell which cells stand in one row."""
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        numbers = (numbers ^ (numbers >> np.uint64(shift))) * np.uint64(factor)
+    return numbers ^ (numbers >> np.uint64(31))

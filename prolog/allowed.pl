@@ -8,7 +8,8 @@
 
 None of them reads or writes a file, starts a program or a thread, loads code, or sets a flag. Before you add one,
 read its source: it must call no goal but those that its kinds declare, and must not print a message, since a
-message can hold a goal. library(sandbox) lets more through, print_message/2 among it.
+message can hold a goal. Nor may it make a goal fail from outside, as call_with_depth_limit/3 does: the goal could be
+a check. library(sandbox) lets both of these through.
 
 Name/Arity takes any arguments. Otherwise each argument has a _kind_:
 
@@ -20,7 +21,8 @@ Name/Arity takes any arguments. Otherwise each argument has a _kind_:
   - `clause`, `fact`, `indicators`: those of the knowledge base's own predicates
   - `library`: library(Name)
 
-call/N, lambdas, phrase/2,3, clause/2 and consult/1 are sandbox.pl's own business. guards.pl disarms halt and abort.
+call/N, lambdas, phrase/2,3, clause/2, retract/1 and consult/1 are sandbox.pl's own business.
+guards.pl disarms halt and abort.
 */
 
 %!  allowed(+Name, +Arity, -Library, -Kinds:list) is semidet.
@@ -47,9 +49,9 @@ offers(system,
        [ true/0, otherwise/0, fail/0, false/0, !/0, repeat/0, throw/1, halt/0, halt/1, abort/0,
          (0, 0), (0 ; 0), '|'(0, 0), (0 -> 0), (0 *-> 0), (\+ 0), not(0), once(0), ignore(0), forall(0, 0),
          catch(0, ?, 0), catch_with_backtrace(0, ?, 0), call_cleanup(0, 0), setup_call_cleanup(0, 0, 0),
-         call_with_depth_limit(0, ?, ?), call_with_inference_limit(0, ?, ?), freeze(?, 0), tnot(0),
+         call_with_inference_limit(0, ?, ?), freeze(?, 0), tnot(0),
          findall(?, 0, ?), findall(?, 0, ?, ?), findnsols(?, ?, 0, ?), bagof(?, ^, ?), setof(?, ^, ?),
-         abolish_all_tables/0
+         abolish_all_tables/0, garbage_collect/0
        ]).
 offers(system,
        [ var/1, nonvar/1, atom/1, number/1, integer/1, float/1, rational/1, rational/3, string/1, atomic/1,
@@ -59,7 +61,7 @@ offers(system,
          (is)/2, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, succ/2, plus/3, between/3, divmod/4,
          float_class/2, nth_integer_root_and_remainder/4,
          functor/3, arg/3, (=..)/2, compound_name_arity/3, compound_name_arguments/3, copy_term/2,
-         duplicate_term/2, setarg/3, nb_setarg/3, term_variables/2, numbervars/3, term_hash/2, variant_sha1/2,
+         duplicate_term/2, setarg/3, nb_setarg/3, term_variables/2, numbervars/1, numbervars/3, term_hash/2, variant_sha1/2,
          length/2, memberchk/2, msort/2, sort/2, sort/4, keysort/2,
          get_dict/3, put_dict/3, put_dict/4, del_dict/4, dict_create/3, dict_pairs/3
        ]).
@@ -99,7 +101,9 @@ offers(aggregate,
        [ aggregate(?, ^, ?), aggregate(?, ?, ^, ?), aggregate_all(?, 0, ?), aggregate_all(?, ?, 0, ?), foreach(0, 0)
        ]).
 offers(solution_sequences,
-       [ call_nth(0, ?), distinct(0), distinct(?, 0), limit(?, 0), offset(?, 0), order_by(?, 0) ]).
+       [ call_nth(0, ?), distinct(0), distinct(?, 0), limit(?, 0), offset(?, 0), order_by(?, 0),
+         group_by(?, ?, 0, ?)
+       ]).
 offers(pairs,
        [ group_pairs_by_key/2, map_list_to_pairs(2, ?, ?), pairs_keys/2, pairs_keys_values/3, pairs_values/2,
          transpose_pairs/2
@@ -111,6 +115,7 @@ offers(ordsets,
        ]).
 offers(assoc,
        [ assoc_to_keys/2, assoc_to_list/2, assoc_to_values/2, del_assoc/4, empty_assoc/1, gen_assoc/3, get_assoc/3,
+         is_assoc/1, map_assoc(1, ?), map_assoc(2, ?, ?),
          list_to_assoc/2, max_assoc/3, min_assoc/3, ord_list_to_assoc/2, put_assoc/4
        ]).
 offers(ugraphs,
@@ -126,7 +131,9 @@ offers(sort, [predsort(3, ?, ?)]).
 offers(random,
        [maybe/0, maybe/1, random/1, random/3, random_between/3, random_member/2, random_permutation/2]).
 offers(error, [domain_error/2, existence_error/2, instantiation_error/1, must_be/2, type_error/2]).
-offers(backcomp, [concat_atom/2, concat_atom/3, string_to_atom/2, string_to_list/2, sublist(1, ?, ?)]).
+offers(backcomp,
+       [checklist(1, ?), concat/3, concat_atom/2, concat_atom/3, string_to_atom/2, string_to_list/2, sublist(1, ?, ?)]).
+offers(option, [option/2, option/3]).
 offers(dif, [dif/2]).
 offers(when, [when(?, 0)]).
 offers(gensym, [gensym/2]).

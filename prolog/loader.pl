@@ -75,7 +75,9 @@ user:prolog_load_file(Module:Spec, Options) :-
         % The autoloader names a library by its full path.
         \+ ( atom(Spec), current_prolog_flag(home, Home), sub_atom(Spec, 0, _, _, Home) )
     ),
-    pyilp_loader:load_source(Module, Spec, mixed, _).
+    % If this failed, Prolog would load the file itself.
+    (   nb_current(pyilp_role, Role), memberchk(Role, [pos, neg]) -> true ; Role = mixed ),
+    (   pyilp_loader:load_source(Module, Spec, Role, _) -> true ; refuse("~q could not be loaded", [Spec]) ).
 
 %!  load_source(+Module, +Spec, +Role, -Done) is det.
 %
@@ -94,7 +96,7 @@ load_source(Module, Spec, Role, done) :-
         set_stream(In, file_name(Absolute)),
         setup_call_cleanup(nb_setval(pyilp_file, File),
                            in_source_module(Module, read_source(In, source(Module, File, Role))),
-                           ( nb_setval(pyilp_file, Parent), close(In) ))
+                           ( nb_setval(pyilp_file, Parent), nb_setval(pyilp_role, Role), close(In) ))
     ;   Found = refused(Message, File, Line)
     ->  throw(pyilp_refusal(Message, File, Line))
     ;   true
@@ -356,6 +358,10 @@ take_directive(Goal, _, _, _, _) :-
     \+ callable(Goal),
     !,
     refuse("~q is no directive", [Goal]).
+take_directive(_, _, _, State, _) :-
+    % A file that is loaded among examples holds examples too.
+    nb_setval(pyilp_role, State),
+    fail.
 take_directive(Goal, _, source(_, _, Role), _, Next) :-
     section(Goal, Role, Next),
     !.

@@ -245,6 +245,11 @@ admitted(phrase(Grammar, List, Rest), _, Store, ( Start-End = List-Rest, checked
     dcg_translate_rule((start --> Grammar), (start(Start, End) :- Goal)).
 admitted(clause(Head, Body), _, Store, ( clause(Home:Head, Guarded), unguard_body(Guarded, Plain), Body = Plain )) :-
     (   nature(Head, free) -> Home = Store ; defining_store(Store, Head, Home) ).
+admitted(retract(Rule), _, Store,
+         ( clause(Store:Head, Guarded, Reference), unguard_body(Guarded, Plain), Body = Plain, erase(Reference) )) :-
+    subsumes_term((_ :- _), Rule),
+    Rule = (Head :- Body),
+    admit(fact, Head, Store, _).
 admitted(Load, _, Store, load_files(Store:File, [pyilp(source)])) :-
     ( Load = consult(File) ; Load = ensure_loaded(File) ; subsumes_term([_], Load), Load = [File] ),
     ( atom(File) ; string(File) ).

@@ -47,7 +47,9 @@ create_store(Module, Limit, Sandbox, done) :-
     confine(Module),
     op(200, fy, Module:[+-, #]),
     assertz(store_option(Module, limit(Limit))),
-    assertz(store_option(Module, sandbox(Sandbox))).
+    assertz(store_option(Module, sandbox(Sandbox))),
+    % The sandbox needs the autoloader's whole index. Read it before a rule can starve it of memory.
+    guarded(Module, pyilp_unknown, _).
 
 %!  destroy_store(+Module, -Done) is det.
 %

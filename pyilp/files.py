@@ -84,8 +84,19 @@ def atomic_output(path: StrPath, *, keep_mode: bool = True) -> Iterator[Path]:
         raise PyilpError(f"{path}: cannot write: {error.strerror}. Nothing was changed.") from None
 
 
-def write_text(path: StrPath, text: str) -> None:
-    """Write UTF-8 text atomically."""
+def restrict(copy: Path, source: Path) -> None:
+    """Give nobody more access to the copy than to its source. Its owner can still write it."""
+    mine, theirs = copy.stat(), source.stat()
+    group = (
+        theirs.st_mode & stat.S_IRWXG
+        if mine.st_gid == theirs.st_gid
+        else (theirs.st_mode & stat.S_IRWXO) << 3
+    )
+    copy.chmod(mine.st_mode & (stat.S_IRWXU | group | theirs.st_mode & stat.S_IRWXO))
+
+
+def write_text(path: StrPath, text: str, *, holding: Sequence[Path] = ()) -> None:
+    """Write UTF-8 text atomically. If it holds the data of other files, it is no more readable than they are."""
     if os.fspath(path) in _STDOUT:
         # A command keeps stdout for its results, so these paths no longer lead there.
         sys.stdout.write(text)
@@ -97,8 +108,10 @@ def write_text(path: StrPath, text: str) -> None:
         # Renaming over /dev/null or a pipe would replace it with a file.
         Path(path).write_text(text, encoding="utf-8")
         return
-    with atomic_output(path) as scratch:
+    with atomic_output(path, keep_mode=not holding) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")
+        for source in holding:
+            restrict(scratch, source)
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

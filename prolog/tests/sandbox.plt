@@ -54,6 +54,8 @@ refused(call(getenv, 'HOME', _)).
 refused(call(call, call, call, call, call, call, call, call, call, getenv, 'HOME', _)).
 refused(@(true, user)).
 refused(user:true).
+refused(call_with_depth_limit(true, 5, _)).
+refused(retract((user:hook :- _))).
 refused('$btree_compare'(_, _, _)).
 refused(setof(X, Y^getenv(X, Y), _)).
 refused(format("~`-t~@", [true])).

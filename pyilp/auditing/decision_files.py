@@ -12,6 +12,7 @@ from pyilp.readers.tables.delimited import find_delimiter, records
 
 Row = dict[str, str]
 
+ACTIONS = ("keep", "drop", "relabel")
 FLAGS = {
     **dict.fromkeys(("true", "t", "yes", "y", "x", "1", "1.0"), True),
     **dict.fromkeys(("false", "f", "no", "n", "", "0", "0.0"), False),
@@ -26,6 +27,7 @@ def rows_of(text: str, path: Path) -> Iterator[tuple[int, Row]]:
     delimiter, header_line, names = _header(text, path)
     for name in (name for name in _READ if names.count(name) > 1):
         raise InputError(f"two columns are called {name}. Remove one.", path, header_line)
+    unique = [name if name and names.index(name) == i else f"number {i + 1}" for i, name in enumerate(names)]
     for cells, line, _ in records(text, delimiter, path):
         if line <= header_line or list(map(folded, cells)) == names:
             continue
@@ -35,7 +37,7 @@ def rows_of(text: str, path: Path) -> Iterator[tuple[int, Row]]:
                 path,
                 line,
             )
-        yield line, dict(zip(names, cells + [""] * len(names), strict=False))
+        yield line, dict(zip(unique, cells + [""] * len(names), strict=False))
 
 
 def _header(text: str, path: Path) -> tuple[str, int, list[str]]:
@@ -51,10 +53,18 @@ def _header(text: str, path: Path) -> tuple[str, int, list[str]]:
     )
 
 
-def seal(fingerprint: str, label: str, suggested: str, flagged: bool, decision: str) -> str:
-    """The fingerprint in an audit's row, which shows whether anybody has changed the row since."""
+def misplaced_action(row: Row) -> str | None:
+    """The column, if there is one, in which an action stands where nothing would read it."""
+    places = (
+        name for name, cell in row.items() if name not in (*_READ, "predicted") and folded(cell) in ACTIONS
+    )
+    return next(places, None)
+
+
+def seal(fingerprint: str, label: str, suggested: str, flagged: bool, decision: str, n_rows: int) -> str:
+    """The fingerprint in an audit's row, which shows whether anybody has since changed it, or removed another."""
     cells = (str(value_of(unguard_cell(cell))) for cell in (label, suggested, decision))
-    return sealed(fingerprint, *cells, str(flagged))
+    return sealed(fingerprint, *cells, str(flagged), str(n_rows))
 
 
 def refuse_to_erase(path: Path) -> None:
@@ -67,21 +77,23 @@ def refuse_to_erase(path: Path) -> None:
         return
     advice = "which this output would erase. Choose another name, and pass this file with --decisions."
     try:
-        line = next((line for line, row in rows_of(text, path) if _is_edited(row)), None)
+        rows = list(rows_of(text, path))
     except InputError:
         raise InputError(f"this file has been edited by hand, {advice}", path) from None
-    if line is not None:
-        raise InputError(f"this row holds a person's decision or note, {advice}", path, line)
+    if any(_is_edited(row, len(rows)) for _, row in rows):
+        raise InputError(f"this file holds a person's decision or note, {advice}", path)
 
 
-def _is_edited(row: Row) -> bool:
-    if any(cell.strip() for name, cell in row.items() if name not in _WRITTEN_BY_AUDITS):
+def _is_edited(row: Row, n_rows: int) -> bool:
+    if misplaced_action(row) or any(
+        cell.strip() for name, cell in row.items() if name not in _WRITTEN_BY_AUDITS
+    ):
         return True
     label, suggested, flagged = row.get("label", ""), row.get("suggested", ""), row.get("flagged", "")
     if folded(flagged) not in FLAGS:
         return True
     if written := row.get("fingerprint", "").strip():
         return written != seal(
-            written[:-5], label, suggested, FLAGS[folded(flagged)], row.get("decision", "")
+            written[:-5], label, suggested, FLAGS[folded(flagged)], row.get("decision", ""), n_rows
         )
     return FLAGS[folded(flagged)] != (label != suggested)

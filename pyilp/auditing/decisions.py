@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from pyilp.auditing.decision_files import FLAGS, Row, rows_of
+from pyilp.auditing.decision_files import ACTIONS, FLAGS, Row, misplaced_action, rows_of
 from pyilp.auditing.fingerprints import Fingerprint, fingerprints
 from pyilp.auditing.spelling import Names, folded
 from pyilp.dataset import Dataset
@@ -124,7 +124,12 @@ class _Reader:
                 self._path,
             )
         if count := sum(map(len, self._outdated.values())):
-            kinds = (f"{len(ids):,} {kind} ({listed(ids, 3)})" for kind, ids in self._outdated.items() if ids)
+            names = {_GONE: "gone or changed"} if self._numbered else {}
+            kinds = (
+                f"{len(ids):,} {names.get(kind, kind)} ({listed(ids, 3)})"
+                for kind, ids in self._outdated.items()
+                if ids
+            )
             warn(
                 located(f"passed over {counted(count, 'outdated decision')}: {'; '.join(kinds)}.", self._path)
             )
@@ -166,10 +171,14 @@ class _Reader:
     def _action(self, row: Row) -> str:
         """Empty for an undecided row. An action that a person has added to an audit's row overrides its flag."""
         action = folded(row.get("action", ""))
-        if action not in ("keep", "drop", "relabel", ""):
+        if action not in (*ACTIONS, ""):
             raise self._error(f"the action is {shown(row['action'])}. Write keep, drop or relabel.")
         if action:
             return action
+        if column := misplaced_action(row):
+            raise self._error(
+                f"the column {column} says {row[column].strip()}, and is not read. Call it action."
+            )
         flagged = FLAGS.get(folded(row.get("flagged", "")))
         if flagged is None:
             raise self._error(f"flagged is {shown(row['flagged'])}. Write true or false.")

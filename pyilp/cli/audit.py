@@ -85,5 +85,5 @@ def command(
 
         texts[report] = review_page(found)
     for file, text in texts.items():
-        write_text(file, text)
+        write_text(file, text, holding=data.files if file == report else ())
     click.echo(json.dumps(summary_values(found)) if as_json else summary_text(found))

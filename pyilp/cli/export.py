@@ -23,4 +23,4 @@ def command(path: str, output: str | None, reading: dict[str, Any]) -> None:
     if output is None:
         click.echo(data.to_prolog(), nl=False)
     else:
-        write_text(output, data.to_prolog())
+        write_text(output, data.to_prolog(), holding=data.files)

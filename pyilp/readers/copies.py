@@ -2,10 +2,10 @@
 
 import codecs
 import shutil
-import stat
 from pathlib import Path
 
 from pyilp.errors import InputError
+from pyilp.files import restrict
 
 
 def check_file(output: Path) -> None:
@@ -28,17 +28,6 @@ def copy_folder(source: Path, copy: Path) -> None:
         if file.is_file():
             shutil.copyfile(file, copy / file.name)
             restrict(copy / file.name, file)
-
-
-def restrict(copy: Path, source: Path) -> None:
-    """Give nobody more access to the copy than to its source. Its owner can still write it."""
-    mine, theirs = copy.stat(), source.stat()
-    group = (
-        theirs.st_mode & stat.S_IRWXG
-        if mine.st_gid == theirs.st_gid
-        else (theirs.st_mode & stat.S_IRWXO) << 3
-    )
-    copy.chmod(mine.st_mode & (stat.S_IRWXU | group | theirs.st_mode & stat.S_IRWXO))
 
 
 def encode_like(file: Path, text: str, encoding: str) -> bytes:

@@ -23,7 +23,7 @@ def audited(data, **options):
 def test_fingerprints_are_those_of_the_release_that_stored_them(examples_dir):
     shop = pyilp.load(examples_dir / "shop", target="customers.churned")
     assert [str(*fingerprints(data, [0])) for data in (shop, pyilp.load(examples_dir / "dishes.pl"))] == [
-        "f54be3df669f8-238c-278a220d",
+        "fc46b969dbb09-238c-4bfd92b9",
         "f1d888d8d016c-0000-cdf6640a",
     ]
 
@@ -96,6 +96,7 @@ EDITS = {
     "note": lambda table: table.assign(note=["ask the lab"] + [""] * 59),
     "flag": lambda table: table.assign(flagged=table["flagged"] | (table.index == table["flagged"].sum())),
     "label": lambda table: table.assign(label=table["label"].mask(table.index == 0, table["suggested"])),
+    "removed row": lambda table: table[1:],
     "first format": lambda table: table.drop(columns=["seen", "fingerprint"]).assign(flagged=False),
 }
 
@@ -111,3 +112,19 @@ def test_an_output_does_not_erase_decisions(edit, save, run_cli, tmp_path):
     before = output.read_bytes()
     assert "a person's decision or note" in run_cli(*command, status=2).stderr
     assert output.read_bytes() == before
+
+
+def test_an_action_in_another_column_is_not_passed_over(save, write, tmp_path):
+    table = audited(path := save(FRAME)).table.assign(**{"my decision": ["Keep"] + [""] * 59})
+    with pytest.raises(pyilp.InputError, match=r"a\.csv:2: the column my decision says Keep"):
+        pyilp.apply(path, write("a.csv", table.to_csv(index=False)), tmp_path / "out.csv")
+
+
+def test_a_spreadsheets_dates_are_the_same_content():
+    days = pd.date_range("2024-01-10", periods=60)
+    both = (
+        pyilp.from_tables(FRAME.assign(day=days.strftime(form)), "class")
+        for form in ("%Y-%m-%d", "%m/%d/%y 0:00")
+    )
+    first, second = (fingerprints(data, range(60)) for data in both)
+    assert first == second and len(set(first)) == 60

@@ -41,6 +41,7 @@ UNSAFE = {
     "other module": "good(_) :- system:shell('touch marker'), fail.",
     "alias": ":- use_module(library(filesex), [make_directory_path/1 as mine]).\n:- mine(marker).",
     "changed after the check": "good(_) :- G = once(true), call((setarg(1, G, shell('touch marker')), once(G))), fail.",
+    "depth limit": f":- call_with_depth_limit(({WRITE}), 500, _).",
     "table mode": f":- table best(lattice(join/3)).\njoin(A, _, A) :- {WRITE}.\nbest(1). best(2). good(_) :- best(0).",
 }
 
@@ -100,6 +101,7 @@ USUAL = {
         holds(G) :- clause(G, Body), holds(Body).
         low(K) :- size(K, N), Test = (N < 5), call(Test).
         good(K) :- holds(low(K)).""",
+    "retracted rule": f"good(K) :- call(K).\n:- retract((good(K) :- call(K))).\n{GOOD}",
     "never called": f"{GOOD}\nsave :- tell(file), listing, told.",
     "table": ":- table best(_, min).\nbest(K, N) :- size(K, N).\ngood(K) :- best(K, N), N < 5.",
     "printing": f':- format(user_error, "~w~t~20|~n", [loading]).\n{GOOD}',

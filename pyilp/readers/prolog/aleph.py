@@ -29,7 +29,7 @@ _COMMANDS = (
     "induce_tree/0 lazy_evaluate/1 noset/1 positive_only/1 read_all/1 set/2 symmetric/1 write_rules/0 "
     "write_rules/1 source/0 no_source/0 no_style_check/1 yap_flag/2 abducible/1 induce_clauses/0 induce_constraints/0 "
     "induce_features/0 induce_incremental/0 induce_modes/0 induce_theory/0 model/1 reduce/0 reduce/1 rsat/0 sat/1 "
-    "show/1 test/4 write_features/0 write_features/1"
+    "show/1 test/4 text/2 write_features/0 write_features/1"
 )
 DIRECTIVES = MODES + tuple((name, int(arity)) for name, arity in (c.split("/") for c in _COMMANDS.split()))
 _DEFAULTS: dict[str, Term] = {"i": 2, "clauselength": 4, "depth": 10, "minpos": 1, "nodes": 5000, "noise": 0}
@@ -61,6 +61,10 @@ def translate(reading: Reading, declarations: Sequence[Declaration]) -> tuple[li
         )
     pattern = arguments(head.term)[1]
     settings = {display(arguments(d.term)[0]): d for d in _named(declarations, "set", "aleph_set")}
+    for name in (name for name in ("train_pos", "train_neg") if name in settings):
+        raise settings[name].error(
+            f"set({name}, ...) names a file of examples. Remove it, and give pyilp that .f file as the data"
+        )
     _define_settings(reading, settings)
     position = stated_class_position(reading, declarations, indicator(pattern))
     if position is None and not (reading.like and reading.like.keys == len(arguments(pattern))):

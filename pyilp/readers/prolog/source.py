@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pyilp.dataset import Changes, Dataset, Source
 from pyilp.errors import InputError
-from pyilp.files import StrPath, atomic_output, check_outputs
-from pyilp.readers.copies import check_file, check_new_folder, copy_folder, restrict
+from pyilp.files import StrPath, atomic_output, check_outputs, restrict
+from pyilp.readers.copies import check_file, check_new_folder, copy_folder
 from pyilp.readers.formats import role_of
 from pyilp.readers.prolog.files import TaskFiles
 from pyilp.readers.prolog.label_edits import edit_labels

@@ -17,7 +17,9 @@ from pyilp.readers.tables.table import Column, Table
 MAX_CATEGORIES = 1000
 MANY_CLASSES = 20
 _CODE = re.compile(r"(?!YES$|NO$|TRUE$|FALSE$|NULL$|NA$)[A-Z]{2,5}")
-_NO_LABEL = frozenset(["-", "--", "–", "—", ".", "??", "na", "n/a", "n.a.", "nan", "null", "missing", "tbd"])
+_NO_LABEL = re.compile(
+    r"[-–—.?]+|n[./]?a\.?|nan|null|missing|tb[cd]|unlabell?ed|\(?blank\)?|#.+[!?]", re.IGNORECASE
+)
 _MAYBE_NO_LABEL = frozenset(["none", "unknown"])
 _SYMBOL = 2
 
@@ -52,10 +54,15 @@ def is_na_a_code(column: Column) -> bool:
     return "NA" in column.texts and any(others)
 
 
-def unsure_label(table: Table, column: Column, text: str) -> InputError:
+def unsure_label(table: Table, column: Column, text: str, missing: Collection[str]) -> InputError:
+    # The flag replaces the usual marks, so those that are in use must be repeated.
+    used = sorted(
+        mark for mark in missing if mark and any(mark in other.texts for other in table.columns.values())
+    )
+    flags = " ".join(f"--missing={shlex.quote(mark)}" for mark in dict.fromkeys([text, *used]))
     return table.error(
         f"the label {shown(text)} may be a class, or mean that there is none. "
-        f"Say which, with --categorical {shlex.quote(column.name)} or --missing={shlex.quote(text)}.",
+        f"Say which, with --categorical {shlex.quote(column.name)} or {flags}.",
         column.row_of(text),
     )
 
@@ -68,10 +75,10 @@ def find_classes(table: Table, column: Column, missing: Collection[str], *, as_w
     _check_few(table, column, [group[0] for group in groups])
     for text in (group[0] for group in groups if len(groups) > 2):
         is_rarest = text == groups[-1][0]
-        if (text.lower() in _NO_LABEL and "+" not in column.texts) or (
+        if (_NO_LABEL.fullmatch(text) and "+" not in column.texts) or (
             text.lower() in _MAYBE_NO_LABEL and is_rarest
         ):
-            raise unsure_label(table, column, text)
+            raise unsure_label(table, column, text, missing)
     for usual, *others in groups:
         if others:
             table.warn(

@@ -13,6 +13,7 @@ from pyilp.schema import distances
 Digests = NDArray[np.uint64]
 
 _DECIMAL = re.compile(r"-?\d+[.,]\d+")
+_DATE = re.compile(r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})(?:[ T]([\d:]+))?")
 
 
 def row_digests(source: TableSource) -> tuple[Digests, Digests]:
@@ -48,7 +49,10 @@ def _cells(table: Table, labels: str | None) -> Digests:
 
 
 def _code(text: str) -> int:
-    """The same after a spreadsheet has written 1.50 as 1,5, or true as TRUE. That of an empty cell is 0."""
+    """The same after a spreadsheet has rewritten a number, a date or a truth value. That of an empty cell is 0."""
+    if found := _DATE.fullmatch(text):
+        clock = ":".join(str(int(part)) for part in re.findall(r"\d+", found[4] or "")).rstrip("0:")
+        text = f"{sorted(int(part) % 100 for part in found.groups()[:3])}{clock}"
     plain = text.replace(",", ".").rstrip("0").rstrip(".") if _DECIMAL.fullmatch(text) else text.lower()
     return zlib.crc32(plain.encode(errors="replace"))
 

@@ -28,7 +28,14 @@ from pyilp.readers.tables.predicates import name_predicates
 from pyilp.readers.tables.serials import is_measurement, is_serial
 from pyilp.readers.tables.table import Column, Table, Tables
 from pyilp.readers.tables.target import find_target
-from pyilp.readers.tables.words import is_code, is_identifier, may_be_key, names_table, words
+from pyilp.readers.tables.words import (
+    is_code,
+    is_identifier,
+    may_be_key,
+    names_dotted_code,
+    names_table,
+    words,
+)
 from pyilp.schema import CATEGORY, NUMBER, TEXT, Attribute, Link, TableSchema, distances
 
 MISSING = ("?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N")
@@ -123,7 +130,7 @@ class Inference:
         column, missing = table.columns[self.target[1]], self.missing
         if not self.options.missing and is_na_a_code(column):
             if not as_written:
-                raise unsure_label(table, column, "NA")
+                raise unsure_label(table, column, "NA", missing)
             missing -= {"NA"}
         classes = find_classes(table, column, missing, as_written=as_written)
         return Attribute(*self.target, CATEGORY, categories=classes)
@@ -199,8 +206,10 @@ class Inference:
             return Attribute(table.name, name, NUMBER)
         chosen = (table.name, name) in self.categorical or column.stored_as == CATEGORY
         if not chosen:
-            coded = (is_code(name) and not has_fractions(column.texts)) or (
-                not is_key and is_serial(table, column, reader.cells[name].texts)
+            coded = (
+                names_dotted_code(name)
+                or (is_code(name) and not has_fractions(column.texts))
+                or (not is_key and is_serial(table, column, reader.cells[name].texts))
             )
             if not is_key and not coded and (kind := reader.kind(name)):
                 return Attribute(table.name, name, kind)

@@ -71,8 +71,11 @@ class LinkFinder:
                 if self.target in parents and best >= _HINTED:
                     parents = [self.target]
                 if len(parents) > 1:
-                    table.warn(f"column {name} could refer to {' or '.join(parents)}. Say which with --link.")
-                elif parents:
+                    raise table.error(
+                        f"column {name} could refer to {' or '.join(parents)}. Say which with --link, "
+                        "or give the column to --categorical or --ignore."
+                    )
+                if parents:
                     self.links.append(Link(table.name, (name,), parents[0], (str(self.keys[parents[0]]),)))
 
     def _evidence(self, table: Table, column: Column, parent: str) -> float:

@@ -39,7 +39,7 @@ def _match(name: str, candidates: Collection[str]) -> str | None:
 def _match_by_columns(needed: list[str], spare: list[str], tables: Tables, lone: bool) -> str | None:
     """A table under another name, as `test` stands in for `train`."""
     fitting = [name for name in spare if all(_match(column, tables[name].columns) for column in needed)]
-    found = fitting or (spare if lone else [])
+    found = fitting or (spare[:] if lone else [])
     if len(found) != 1:
         return None
     spare.remove(found[0])

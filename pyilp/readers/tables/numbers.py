@@ -12,6 +12,8 @@ _CODES = (
 _CURRENCY = re.compile(
     rf"\s?(?:[A-Z]{{1,2}}\$|[{_SIGNS}])\s?|(?<![^\0(+-])(?:(?:{_CODES}|Rs\.?|Rp)\s?|(?:kr\.?|S?Fr\.|zł|Kč)\s)(?=[\d(-])"
 )
+_SIGN_OF = {"EUR": "€", "USD": "$", "US$": "$", "GBP": "£", "JPY": "¥", "INR": "₹"}
+_SCALES = frozenset(["%", "‰", "k", "bn", "mn", "million"])
 _UNIT = re.compile(r"(?<=\d)\s?(?:[%‰°]|[^\W\d_])(?:[^\s\d\0]{0,8}|[^\s\d\0]{0,3}(?<=m)[23])(?=\0|\Z)")
 _NEGATIVE = re.compile(r"\0(?:\(([\d.,]+)\)|([\d.,]+)-)(?=\0|\Z)")
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d*[1-9]\d*")
@@ -32,13 +34,12 @@ _TO_PYTHON = {".": str.maketrans("", "", "," + _GROUPING), ",": str.maketrans(",
 def plain_spelling(texts: list[str], *, any_unit: bool = False) -> list[str]:
     """Drop the column's one currency or unit, or with `any_unit` all of them, and write (5), 5- and −5 as -5."""
     plain = "\0".join(texts).translate(_TO_ASCII)
-    if any_unit or len({sign.strip() for sign in _CURRENCY.findall(plain)}) == 1:
-        plain = _CURRENCY.sub("", plain)
+    if any_unit or len(set(map(_unit_name, _CURRENCY.findall(plain)))) == 1:
+        # An accountant's zero is a currency and a dash.
+        plain = _CURRENCY.sub("", re.sub(rf"([{_SIGNS}])\s*-(?=\0|\Z)", r"\g<1>0", plain))
     # Beside 50%, a bare 0.5 may mean the same.
     units = _UNIT.findall(plain)
-    if any_unit or (
-        len({unit.strip() for unit in units}) == 1 and len(units) == len(texts) - texts.count("0")
-    ):
+    if any_unit or (len(set(map(_unit_name, units))) == 1 and len(units) == len(texts) - texts.count("0")):
         plain = _UNIT.sub("", plain)
     parts = _NEGATIVE.sub(r"\0-\1\2", "\0" + plain).split("\0")[1:]
     return parts if len(parts) == len(texts) else texts
@@ -47,7 +48,24 @@ def plain_spelling(texts: list[str], *, any_unit: bool = False) -> list[str]:
 def units_of(texts: list[str]) -> list[str]:
     """The currencies and units in a column of numbers."""
     plain = "\0".join(texts).translate(_TO_ASCII)
-    return sorted({sign.strip() for sign in _CURRENCY.findall(plain) + _UNIT.findall(plain)})
+    return sorted(
+        {_unit_name(sign): sign.strip() for sign in _CURRENCY.findall(plain) + _UNIT.findall(plain)}.values()
+    )
+
+
+def is_same_unit(earlier: str, now: str) -> bool:
+    """Bare numbers pass for those in a unit, unless that is a scale. A currency says nothing about bare ones."""
+    if earlier and now:
+        return list(map(_unit_name, earlier.split())) == list(map(_unit_name, now.split()))
+    return _SCALES.isdisjoint(earlier.lower().split()) and (
+        not now or is_money(f"{now}1") or is_money(f"1{now}")
+    )
+
+
+def _unit_name(text: str) -> str:
+    """The same for kg and Kg, year and years, € and EUR. Of one or two letters, case can matter: mm and Mm."""
+    name = _SIGN_OF.get(text.strip(), text.strip())
+    return name.lower().removesuffix("s") if len(name) > 2 else name.replace("K", "k").replace("G", "g")
 
 
 def is_money(text: str) -> bool:

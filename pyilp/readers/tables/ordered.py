@@ -19,10 +19,17 @@ from pyilp.readers.tables.dates import (
     second_fractions,
     with_first_year,
 )
-from pyilp.readers.tables.numbers import has_decimal_point, is_money, parse_numbers, plain_spelling, units_of
+from pyilp.readers.tables.numbers import (
+    has_decimal_point,
+    is_money,
+    is_same_unit,
+    parse_numbers,
+    plain_spelling,
+    units_of,
+)
 from pyilp.readers.tables.options import TableOptions
 from pyilp.readers.tables.table import Column, Table
-from pyilp.readers.tables.words import names_numbered_thing
+from pyilp.readers.tables.words import names_birth, names_measure, names_numbered_thing
 from pyilp.schema import DATE, DAY_FIRST, MONTH_FIRST, NUMBER, TIME, Attribute
 
 # Among numbers these can only mean that there is none. Among words, `none` and `Na` are values.
@@ -30,7 +37,7 @@ _NO_NUMBER = frozenset(
     ["-", "--", "–", "—", ".", "na", "n/a", "n.a.", "nan", "nat", "none", "null", "missing"]
 )
 _LEADING_ZERO = re.compile(r"0[0-9]+")
-_FEW_VALUES = 5
+_FEW_VALUES, _MANY_VALUES = 5, 25
 _NEARLY_ALL = 0.9
 _SLIPS = 2
 _PROBE = 200
@@ -127,12 +134,16 @@ class OrderedColumns:
         ):
             return TIME
         if all(map(str.isdigit, cells.texts)) and any(map(_LEADING_ZERO.fullmatch, cells.texts)):
-            return None
+            return NUMBER if names_measure(name) else None
         values = max(cells.numbers.values(), key=cells.share)
         # 2, 3, 4 and 5more are categories. Many numbers and one word are a slip.
         measured = np.isfinite(values).sum() > _FEW_VALUES or bool(cells.marks)
+        words = [text for text, value in zip(cells.texts, values, strict=True) if np.isnan(value)]
+        mostly = cells.share(values) > 0.5 or (len(words) <= _SLIPS and len(values) > _MANY_VALUES)
+        # So are chromosomes 1 to 22 with X and Y.
+        lettered = len(values) <= _MANY_VALUES and all(len(text) <= 2 and text.isupper() for text in words)
         if cells.share(values) == 1 or (
-            measured and cells.share(values) > 0.5 and not names_numbered_thing(name)
+            measured and mostly and not (words and lettered) and not names_numbered_thing(name)
         ):
             return NUMBER
         self._refuse_mixed_units(cells)
@@ -185,9 +196,10 @@ class OrderedColumns:
 
     def _check_unit(self, cells: Cells, attribute: Attribute) -> None:
         unit, earlier = " ".join(units_of(cells.texts)), attribute.unit
-        if unit and earlier and unit.casefold() != earlier.casefold():
+        if self.for_model and cells.texts and not is_same_unit(earlier, unit):
+            now, then = (shown(name) if name else "bare numbers" for name in (unit, earlier))
             raise self.table.error(
-                f"column {attribute.column} is in {shown(unit)}, but the model was learned from {shown(earlier)}. "
+                f"column {attribute.column} is in {now}, but the model was learned from {then}. "
                 "Convert the column, or spell its unit alike."
             )
         attribute.unit = unit or earlier
@@ -200,7 +212,8 @@ class OrderedColumns:
         )
         attribute.before_2000 |= bool((years[~short] < 2000).any())
         values = np.where(short, with_first_year(values, self.first_year or 2000), values)
-        unsure = short & (attribute.before_2000 | (values // 10_000 > date.today().year + _YEARS_AHEAD))
+        latest = date.today().year + (0 if names_birth(attribute.column) else _YEARS_AHEAD)
+        unsure = short & (attribute.before_2000 | (values // 10_000 > latest))
         if self.first_year is None and unsure.any():
             text = cells.texts[int(np.argmax(np.where(unsure, values, 0)))]
             raise self._error(
@@ -252,7 +265,7 @@ class OrderedColumns:
         beside_whole = bool(
             (np.abs(cells.numbers["."][cells.numbers["."] == cells.numbers[","]]) >= 10).any()
         )
-        return self.table.delimiter == ";" or is_money(text) or beside_whole
+        return self.table.delimiter == ";" or beside_whole or (is_money(text) and not has_decimal_point(text))
 
     def _dates(self, cells: Cells, earlier: str | None) -> tuple[np.ndarray, str | None]:
         if self.date_format:

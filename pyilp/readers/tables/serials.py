@@ -1,5 +1,6 @@
 """Whether the numbers in a column measure something, or only name it."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -16,6 +17,7 @@ from pyilp.readers.tables.words import (
 )
 
 _NAMED_WIDTH, _UNNAMED_WIDTH = 6, 8
+_PHONE = re.compile(r"\+\d{9,15}")
 _SAME_WIDTH = 0.8
 _ENOUGH_VALUES = 10
 _SPREAD_DIGITS = 5
@@ -42,6 +44,8 @@ def is_measurement(table: Table, column: Column) -> bool:
 
 def is_serial(table: Table, column: Column, texts: list[str]) -> bool:
     """Whether these are numbers such as those of accounts: long, and of one length."""
+    if texts and all(map(_PHONE.fullmatch, texts)):
+        return True
     if names_measure(column.name) or not all(map(str.isdigit, texts)):
         return False
     width = _width(texts)

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from pyilp.dataset import Changes, Dataset, Source
 from pyilp.errors import InputError
-from pyilp.files import StrPath, atomic_output
+from pyilp.files import StrPath, atomic_output, restrict
 from pyilp.logic.writing import quote_atom
 from pyilp.phrases import shown
-from pyilp.readers.copies import check_file, check_new_folder, copy_folder, restrict
+from pyilp.readers.copies import check_file, check_new_folder, copy_folder
 from pyilp.readers.formats import table_module
 from pyilp.readers.tables.categories import Drift
 from pyilp.readers.tables.constants import constant_text
@@ -23,7 +23,7 @@ from pyilp.readers.tables.options import find_column
 from pyilp.readers.tables.table import Column, Table, Tables
 from pyilp.schema import Attribute, Link
 
-_TELLING_ROWS = 5
+_TELLING_ROWS = 3
 
 
 @dataclass
@@ -65,7 +65,7 @@ class TableSource(Source):
                     f"confirm the column with --categorical {column}."
                 )
                 # A few rows can lack a value by chance.
-                if drift.n_unseen >= min(_TELLING_ROWS, table.n_rows / 2):
+                if drift.n_unseen >= _TELLING_ROWS:
                     raise table.error(message, drift.row)
                 table.warn(message, drift.row)
 

@@ -63,7 +63,7 @@ def is_identifier(column: str) -> bool:
 
 def may_be_key(column: str) -> bool:
     """Whether the name would suit a key, as `order_no` does."""
-    return is_identifier(column) or not (_KEY_WORDS | _NUMBERED_THINGS).isdisjoint(_parts(column)[-1:])
+    return is_identifier(column) or not (_KEY_WORDS | _NUMBERED_THINGS).isdisjoint(_head(column))
 
 
 def may_be_measure(column: str) -> bool:
@@ -77,11 +77,20 @@ def may_be_measure(column: str) -> bool:
 
 
 def names_measure(column: str) -> bool:
-    return not _MEASURES.isdisjoint(_parts(column)[-1:])
+    return not _MEASURES.isdisjoint(_head(column))
 
 
 def names_numbered_thing(column: str) -> bool:
-    return may_be_key(column) or not _ACCOUNTS.isdisjoint(_parts(column))
+    return may_be_key(column) or not (names_measure(column) or _ACCOUNTS.isdisjoint(_parts(column)))
+
+
+def names_dotted_code(column: str) -> bool:
+    """Whether 1.1 and 1.10 are two things in a column of this name."""
+    return not {"version", "release", "icd", "ip"}.isdisjoint(_parts(column)) and not names_measure(column)
+
+
+def names_birth(column: str) -> bool:
+    return any(word.startswith(("birth", "born", "dob")) for word in words(column))
 
 
 def names_labels(column: str) -> bool:
@@ -104,7 +113,7 @@ def names_rows(column: str, table: str) -> bool:
 
 def is_code(column: str) -> bool:
     """Whether whole numbers in a column of this name have no order, as in `account_type`."""
-    return not _CODES.isdisjoint(_parts(column)[-1:])
+    return not _CODES.isdisjoint(_head(column))
 
 
 def stem(column: str) -> Words:
@@ -129,6 +138,15 @@ def names_table(column: str, table: str, *, exactly: bool = False) -> bool:
     spellings = {row, row + "id"} | ({"".join(words(table))} if may_be_key(column) else set())
     starts = range(1 if exactly else len(parts))
     return any("".join(parts[start:]) in spellings for start in starts)
+
+
+def _head(column: str) -> Words:
+    """The word that says what a column holds: `lines` in `lines_of_code`. A `number_of` anything is a count."""
+    parts = _parts(column)
+    at = next(
+        (i for i in range(1, len(parts) - 1) if parts[i] in ("of", "on", "per", "in", "since")), len(parts)
+    )
+    return ("count",) if at < len(parts) and parts[at - 1] in _KEY_WORDS - {"code"} else parts[at - 1 : at]
 
 
 def _parts(column: str) -> Words:

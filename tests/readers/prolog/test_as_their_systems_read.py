@@ -139,3 +139,10 @@ def test_a_rule_on_the_key_is_no_leak(write, run_cli):
         "t.pl", f"predict(day(+d, -class)).\nrmode(third(+D)).\nthird(D) :- D mod 3 =:= 0.\n{labels}"
     )
     run_cli("check", path, "--strict")
+
+
+def test_a_file_that_the_examples_load_holds_examples(aleph, write):
+    write("more.pl", "small(b0). small(b1).")
+    write("rules.pl", GOOD)
+    path = aleph(f"{BACKGROUND}\n:- [rules].", ":- [more].\nsmall(b2). small(b3).")
+    assert len(pyilp.load(path)) == 8 and accuracy(path) == 1

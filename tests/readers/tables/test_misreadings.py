@@ -1,5 +1,7 @@
 """Each kind of cell and column that could be misread: it is read right, or reading stops and names the remedy."""
 
+from contextlib import nullcontext
+
 import pandas as pd
 import pytest
 
@@ -192,3 +194,55 @@ def test_results_beside_the_tables_are_not_read_as_tables(write, run_cli, tmp_pa
     for _ in range(2):
         run_cli("audit", tmp_path / "d", "--filter", "none", "-o", tmp_path / "d" / "audit.csv")
     assert pyilp.load(tmp_path / "d").fingerprint == before
+
+
+def test_a_column_that_could_link_to_two_tables():
+    ids = [f"k{n}" for n in range(12)]
+    lookup = pd.DataFrame({"id": ids, "size": AMOUNTS})
+    tables = {
+        "sales": pd.DataFrame({"place": ids * 2, "class": LABELS * 2}),
+        "shops": lookup,
+        "depots": lookup[["id"]],
+    }
+    with pytest.raises(pyilp.InputError, match=r"place could refer to depots or shops.*--link"):
+        pyilp.from_tables(tables)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "kind"),
+    [
+        ("lines_of_code", AMOUNTS, "number"),
+        ("time_on_phone", AMOUNTS, "number"),
+        ("dep_time", [f"{n:04}" for n in AMOUNTS], "number"),
+        ("age", [f"{n} year{'s' * (n > 1)}" for n in range(1, 13)], "number"),
+        ("mass", [f"{n} {['kg', 'Kg'][n % 2]}" for n in AMOUNTS], "number"),
+        ("paid", ["$ -", "$ (90.50)", *(f"$ {n}.00" for n in AMOUNTS[2:])], "number"),
+        ("version", ["1.1", "1.10", "1.2"] * 4, "category"),
+        ("chromosome", [*range(1, 11), "X", "Y"], "text"),
+        ("contact", [f"+4915100{n:05}" for n in AMOUNTS], "text"),
+    ],
+)
+def test_the_kind_of_a_column(load, name, cells, kind):
+    assert kinds(load({"y": [1, 2, 3] * 4, name: cells}))[name] == kind
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "fits"),
+    [
+        ("{}k", "{}", False),
+        ("{}%", "{}", False),
+        ("{}", "{} lb", False),
+        ("€{}", "EUR {}", True),
+        ("{} kg", "{}", True),
+    ],
+)
+def test_new_data_must_be_in_the_models_unit(then, now, fits):
+    data = pyilp.from_tables(pd.DataFrame({"x": map(then.format, AMOUNTS), "class": LABELS}))
+    with nullcontext() if fits else pytest.raises(pyilp.InputError, match="but the model was learned from"):
+        new = pyilp.from_tables(pd.DataFrame({"x": map(now.format, AMOUNTS)}), like=data)
+        assert new.table["x"].tolist() == AMOUNTS
+
+
+def test_a_missing_column_is_named_whatever_the_file_is_called(load):
+    with pytest.raises(pyilp.InputError, match="had a column 'y', which is missing"):
+        pyilp.from_tables(pd.DataFrame({"x": AMOUNTS}), like=load({"x": AMOUNTS, "y": AMOUNTS}))

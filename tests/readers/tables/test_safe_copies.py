@@ -88,3 +88,10 @@ def test_no_output_replaces_a_table_that_was_ignored(command, examples_dir, run_
     shop = shutil.copytree(examples_dir / "shop", tmp_path / "shop")
     arguments = shop, "--target", "churned", "--ignore", "products", "-o", shop / "products.csv"
     assert "this is an input" in run_cli(command, *arguments, status=2).stderr
+
+
+@pytest.mark.parametrize("command", [("export", "-o"), ("audit", "--report")])
+def test_an_output_that_holds_the_data_is_as_private(command, examples_dir, run_cli, tmp_path):
+    (source := tmp_path / shutil.copy(examples_dir / "dishes.pl", tmp_path)).chmod(0o600)
+    run_cli(command[0], source, command[1], tmp_path / "out")
+    assert mode(tmp_path / "out") == 0o600

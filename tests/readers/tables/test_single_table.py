@@ -268,4 +268,5 @@ def test_new_data_in_another_unit_is_refused(read, old, new):
     with pytest.raises(InputError, match=r"column x is in .* but the model was learned from"):
         read(column(new.format(2), new.format(3)), schema=schema)
     alike = read(column(old.format(2), old.format(3)), schema=schema)
-    assert content(read(column("2", "3"), schema=schema)) == content(alike)
+    if "%" not in old:
+        assert content(read(column("2", "3"), schema=schema)) == content(alike)

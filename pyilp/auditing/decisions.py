@@ -89,7 +89,8 @@ class _Reader:
         self._outdated: dict[str, list[str]] = {kind: [] for kind in (_GONE, _RELABELLED, _CHANGED)}
         self._matched: dict[int, str] = {}
         """For a row that was found by its content, the number that the file gives it."""
-        self._confirmed = False
+        self._confirmed = self._refuted = False
+        """What the labels say of rows that go by their numbers alone."""
         self._line = 0
 
     def take(self, line: int, row: Row) -> None:
@@ -117,10 +118,10 @@ class _Reader:
                 self._outdated[outdated.kind].append(row["example"])
 
     def decisions(self) -> Decisions:
-        if self._numbered and self._unchecked and not self._confirmed:
+        if self._numbered and self._unchecked and (self._refuted or not self._confirmed):
             raise InputError(
-                f"{self._data.place} has no key, and these decisions hold neither fingerprints nor the labels that "
-                f"were seen, so they could land on the wrong rows. {_ON_YOUR_WORD}",
+                f"{self._data.place} has no key, and these decisions have no fingerprints, nor labels that "
+                f"confirm them, so they could land on the wrong rows. {_ON_YOUR_WORD}",
                 self._path,
             )
         if count := sum(map(len, self._outdated.values())):
@@ -156,13 +157,7 @@ class _Reader:
             self._decide(position, label)
             if fingerprint is None:
                 self._unchecked.add(position)
-                if (
-                    self._numbered
-                    and action == "relabel"
-                    and label == self._labels[position]
-                    and not seen.strip()
-                ):
-                    raise _Outdated(_RELABELLED, f"the example {cell.strip()} is labelled {label} already")
+                self._refuted |= action == "relabel" and label == self._labels[position] and not seen.strip()
         self._confirmed |= fingerprint is None and bool(seen.strip())
 
     def _error(self, message: str) -> InputError:

@@ -6,7 +6,7 @@
 
 /** <module> The built-in and library predicates that sandboxed code may call
 
-None of them reads or writes a file, starts a program or a thread, loads code, or sets a flag. Before you add one,
+None of them reads or writes a file, starts a program, loads code, or sets a flag. Before you add one,
 read its source: it must call no goal but those that its kinds declare, and must not print a message, since a
 message can hold a goal. Nor may it make a goal fail from outside, as call_with_depth_limit/3 does: the goal could be
 a check. library(sandbox) lets both of these through.
@@ -61,8 +61,8 @@ offers(system,
          (is)/2, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, succ/2, plus/3, between/3, divmod/4,
          float_class/2, nth_integer_root_and_remainder/4,
          functor/3, arg/3, (=..)/2, compound_name_arity/3, compound_name_arguments/3, copy_term/2,
-         duplicate_term/2, setarg/3, nb_setarg/3, term_variables/2, numbervars/1, numbervars/3, term_hash/2, variant_sha1/2,
-         length/2, memberchk/2, msort/2, sort/2, sort/4, keysort/2,
+         duplicate_term/2, setarg/3, nb_setarg/3, term_variables/2, numbervars/1, numbervars/3, term_hash/2,
+         variant_sha1/2, length/2, memberchk/2, msort/2, sort/2, sort/4, keysort/2,
          get_dict/3, put_dict/3, put_dict/4, del_dict/4, dict_create/3, dict_pairs/3
        ]).
 offers(system,

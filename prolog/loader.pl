@@ -7,12 +7,12 @@
 :- use_module(compat, [fits_in_cells/2, in_source_module/2]).
 :- use_module(errors, [at_location/3, error_text/2, refuse/2]).
 :- use_module(store,
-              [ add_clause/2, create_store/4, is_sandboxed/1, note/2, noted/2, own_predicate/2, remove_predicate/3, run_user_goal/2,
-                store_option/2, take_notes/3
+              [ add_clause/2, create_store/4, guarded_clause/3, is_sandboxed/1, note/2, noted/2, own_predicate/2,
+                remove_predicate/3, run_user_goal/2, store_option/2, take_notes/3
               ]).
 :- use_module(directives, [conditional/3, is_library/1, is_special/1, run_directive/4, try_directive/4]).
 :- use_module(functions, [expand_functions/3]).
-:- use_module(sandbox, [forbid/2, guard_clause/3]).
+:- use_module(sandbox, [forbid/2]).
 :- use_module(goals, [mentions/2]).
 :- use_module(modules, [add_owned/2, as_owner/3, leave_module/1, own_goal/3, resolve_calls/3]).
 
@@ -302,7 +302,7 @@ note_declaration(Term, Kind, source(Module, File, _)) :-
     flag(pyilp_declaration, Number, Number+1),
     note(Module, declaration(Number, Kind, File, Line, Term)),
     (   Kind \== directive,
-        (   is_sandboxed(Module) -> guard_clause(Module, Term, Clause) ; Clause = Term ),
+        guarded_clause(Module, Term, Clause),
         catch(assertz(Module:Clause, Reference), error(permission_error(_, _, _), _), fail)
     ->  note(Module, reference(Number, Reference))
     ;   true

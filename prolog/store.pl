@@ -19,6 +19,7 @@
             remove_predicate/3,         % +Module, +Indicator, -Done
             run_user_goal/2,            % +Module, +Goal
             guarded/3,                  % +Module, +Goal, -Guarded
+            guarded_clause/3,           % +Module, +Clause, -Guarded
             is_sandboxed/1              % +Module
           ]).
 :- use_module(library(lists), [member/2]).
@@ -87,7 +88,7 @@ add_clause(Module, (Head, Guard => Body)) :-
     !,
     add_clause(Module, ?=>(Head, (Guard, !, Body))).
 add_clause(Module, Written) :-
-    (   is_sandboxed(Module) -> guard_clause(Module, Written, Clause) ; Clause = Written ),
+    guarded_clause(Module, Written, Clause),
     catch(assertz(Module:Clause),
           error(permission_error(Action, Type, Culprit), Context),
           override_import(Module, Clause, error(permission_error(Action, Type, Culprit), Context))).
@@ -231,6 +232,13 @@ run_user_goal(Module, Goal) :-
 
 guarded(Module, Goal, Guarded) :-
     (   is_sandboxed(Module) -> guard_query(Module, Goal, Guarded) ; Guarded = Goal ).
+
+%!  guarded_clause(+Module, +Clause, -Guarded) is det.
+%
+%   Guarded is what to assert in Module.
+
+guarded_clause(Module, Clause, Guarded) :-
+    (   is_sandboxed(Module) -> guard_clause(Module, Clause, Guarded) ; Guarded = Clause ).
 
 %!  is_sandboxed(+Module) is semidet.
 

@@ -30,7 +30,7 @@ def apply(
         raise InputError(f"apply copies files, so it takes the data's path, not a {type(path).__name__}.")
     check_outputs([output], [path, decisions])
     with load(path, **reading) as data:
-        guard_outputs([output], data, [path])
+        guard_outputs([output], data)
         decided = read_decisions(decisions, data, relabel=relabel, strict=True, by_row_number=by_row_number)
         dropped = sum(label is None for label in decided.changes.values())
         if dropped and dropped == len(data):

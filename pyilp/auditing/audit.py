@@ -80,7 +80,7 @@ class Audit:
             self.labels.tolist(), self.suggested.tolist(), self.flagged.tolist(), self.decided, strict=True
         )
         return [
-            seal(str(found.get(at, "none")), str(label), str(suggested), flagged, decision, len(data))
+            str(found.get(at, "none")) + seal(str(label), str(suggested), flagged, decision, len(data))
             for at, (label, suggested, flagged, decision) in enumerate(rows)
         ]
 

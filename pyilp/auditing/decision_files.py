@@ -1,10 +1,11 @@
 """The rows of a decisions file or of an audit's CSV, as a spreadsheet or a person has left them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from pyilp.auditing.fingerprints import sealed
+from pyilp.auditing.fingerprints import checksum
 from pyilp.auditing.spelling import folded, value_of
 from pyilp.errors import InputError
 from pyilp.files import unguard_cell
@@ -61,10 +62,11 @@ def misplaced_action(row: Row) -> str | None:
     return next(places, None)
 
 
-def seal(fingerprint: str, label: str, suggested: str, flagged: bool, decision: str, n_rows: int) -> str:
-    """The fingerprint in an audit's row, which shows whether anybody has since changed it, or removed another."""
+@lru_cache(maxsize=4096)
+def seal(label: str, suggested: str, flagged: bool, decision: str, n_rows: int) -> str:
+    """What ends the fingerprint in an audit's row. It shows whether anybody has changed the row, or removed another."""
     cells = (str(value_of(unguard_cell(cell))) for cell in (label, suggested, decision))
-    return sealed(fingerprint, *cells, str(flagged), str(n_rows))
+    return f"-{checksum(repr((*cells, str(flagged), str(n_rows))), 4)}"
 
 
 def refuse_to_erase(path: Path) -> None:
@@ -93,7 +95,7 @@ def _is_edited(row: Row, n_rows: int) -> bool:
     if folded(flagged) not in FLAGS:
         return True
     if written := row.get("fingerprint", "").strip():
-        return written != seal(
-            written[:-5], label, suggested, FLAGS[folded(flagged)], row.get("decision", ""), n_rows
+        return not written.endswith(
+            seal(label, suggested, FLAGS[folded(flagged)], row.get("decision", ""), n_rows)
         )
     return FLAGS[folded(flagged)] != (label != suggested)

@@ -20,7 +20,6 @@ from pyilp.phrases import counted, listed, shown
 
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 _GONE, _RELABELLED, _CHANGED = "gone", "relabelled in the data", "reopened, as the facts have changed"
-_ON_YOUR_WORD = "If the rows stand as they did when these were decided, add --by-row-number."
 
 
 @dataclass(frozen=True)
@@ -121,7 +120,8 @@ class _Reader:
         if self._numbered and self._unchecked and (self._refuted or not self._confirmed):
             raise InputError(
                 f"{self._data.place} has no key, and these decisions have no fingerprints, nor labels that "
-                f"confirm them, so they could land on the wrong rows. {_ON_YOUR_WORD}",
+                f"confirm them, so they could land on the wrong rows. If the rows stand as they did when these were "
+                "decided, add --by-row-number.",
                 self._path,
             )
         if count := sum(map(len, self._outdated.values())):

@@ -42,7 +42,7 @@ def fingerprints(data: Dataset, positions: Iterable[int]) -> list[Fingerprint]:
     chosen = list(positions)
     if isinstance(data.source, TableSource):
         own, linked = _row_digests(data)
-        links = _short("\n".join(sorted(map(str, data.source.parent_rows))), 4)
+        links = checksum("\n".join(sorted(map(str, data.source.parent_rows))), 4)
         pairs = zip(_digits(own[chosen], 12), _digits(linked[chosen], 8), strict=True)
         return [Fingerprint(first, links, second) for first, second in pairs]
     places = data.schema.key_places if isinstance(data.schema, PrologSchema) else []
@@ -57,12 +57,7 @@ def _row_digests(data: Dataset) -> tuple[Digests, Digests]:
     return row_digests(data.source)
 
 
-def sealed(fingerprint: str, *cells: str) -> str:
-    """With 4 more digits for the cells of an audit's row that a person may change."""
-    return f"{fingerprint}-{_short(repr(cells), 4)}"
-
-
-def _short(text: str, length: int) -> str:
+def checksum(text: str, length: int) -> str:
     return f"{zlib.crc32(text.encode(errors='replace')):08x}"[:length]
 
 

@@ -28,16 +28,15 @@ def _cause(X: Examples, y: NDArray[Any], settings: Settings) -> str:
         return fit_tree(X, y, replace(settings, prune=False, max_depth=1, **changes)).tree.n_nodes > 0
 
     classes, counts = np.unique(y, return_counts=True)
-    if len(classes) == 1 and (hint := _class_among_keys(X.dataset)):
-        return hint
     if len(classes) == 1:
-        return f"all examples have the class {classes[0]}. Add examples of another class"
+        return (
+            _class_among_keys(X.dataset)
+            or f"all examples have the class {classes[0]}. Add examples of another class"
+        )
     if settings.max_depth == 0:
         return "the depth limit is 0. Raise it"
     if counts.max() >= settings.accuracy * len(y):
         return f"the largest class already reaches the setting accuracy({settings.accuracy}). Raise that"
-    if not splits() and (hint := _unseen_by_modes(X.dataset)):
-        return hint
     if splits():
         if settings.mdl:
             return (
@@ -48,6 +47,8 @@ def _cause(X: Examples, y: NDArray[Any], settings: Settings) -> str:
             "every test was pruned: none does better than chance would. Try --no-prune to see them, "
             "a higher --confidence-level, more examples, or lookahead"
         )
+    if hint := _unseen_by_modes(X.dataset):
+        return hint
     if splits(minimal_cases=1):
         return f"no useful test leaves {settings.minimal_cases} examples on both sides. Try --minimal-cases 1"
     candidate_sets = root_candidate_sets(X)
@@ -87,9 +88,9 @@ def _unseen_by_modes(data: Dataset) -> str:
 
 
 def _class_among_keys(data: Dataset) -> str:
-    head, keys = data.target.head, data.key_terms(data.labelled[:_FACTS_TO_READ])
     if data.target.has_class or data.target.n_keys < 2:
         return ""
+    head, keys = data.target.head, data.key_terms(data.labelled[:_FACTS_TO_READ])
     named = {
         value
         for p in data.store.predicates()

@@ -28,8 +28,10 @@ class ErrorPolicy:
 
     def limit_for(self, question: Question) -> int:
         """Tests with the predicates of one that has looped get less. To wait for each of them would take hours."""
-        limit, called = self._data.store.safety.inference_limit, _called(question)
-        return min(limit, _AFTER_A_LOOP) if any(loop <= called for loop in self._looping) else limit
+        limit = self._data.store.safety.inference_limit
+        return (
+            min(limit, _AFTER_A_LOOP) if any(loop <= _called(question) for loop in self._looping) else limit
+        )
 
     def report(self, question: Question, example: int, error: QueryError) -> None:
         what = f"the test {_describe(question)} broke on example {self._data.ids[example]}: {error.cause}."

@@ -246,7 +246,7 @@ class Store:
     ) -> list[str]:
         """For each answer in turn: the number of its input, from 1, and the text of each output."""
         texts = f"inputs({','.join(inputs)})", pattern, _list_of(outputs), f"({format_term(goal)})"
-        return self._ask_bulk("list_relation", limit, most, *texts)[1].split("\n")[:-1]
+        return self._ask_lines("list_relation", limit, most, *texts)
 
     def nearby_facts(
         self, steps: Iterable[Term], depth: int, most: int, starts: Iterable[Iterable[Term]]
@@ -260,9 +260,7 @@ class Store:
     ) -> list[str]:
         """For each key, the facts around it as one line of text: see prolog/evidence.pl."""
         at = _list_of(Struct("place", (name, arity, position + 1)) for name, arity, position in places)
-        return self._ask_bulk("facts_about", at, depth, most, _listed(map(_list_of, keys)))[1].split("\n")[
-            :-1
-        ]
+        return self._ask_lines("facts_about", at, depth, most, _listed(map(_list_of, keys)))
 
     def clause_places(self, text: str, predicates: Iterable[Indicator]) -> tuple[Term, ...]:
         """Where these predicates' clauses stand in a program's text: see prolog/places.pl."""
@@ -276,6 +274,9 @@ class Store:
 
     def _ask(self, name: str, *texts: object) -> Term:
         return self._ask_bulk(name, *texts)[0]
+
+    def _ask_lines(self, name: str, *texts: object) -> list[str]:
+        return self._ask_bulk(name, *texts)[1].split("\n")[:-1]
 
     def _ask_bulk(
         self, name: str, *texts: object, find_source: SourceFinder | None = None

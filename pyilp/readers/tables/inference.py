@@ -127,13 +127,15 @@ class Inference:
     def _classes(self) -> Attribute:
         table = self.tables[self.target[0]]
         as_written = self.target in self.categorical
-        column, missing = table.columns[self.target[1]], self.missing
-        if not self.options.missing and is_na_a_code(column):
-            if not as_written:
-                raise unsure_label(table, column, "NA", missing)
-            missing -= {"NA"}
+        column = table.columns[self.target[1]]
+        missing = self._missing_in(column)
+        if missing != self.missing and not as_written:
+            raise unsure_label(table, column, "NA", self.missing)
         classes = find_classes(table, column, missing, as_written=as_written)
         return Attribute(*self.target, CATEGORY, categories=classes)
+
+    def _missing_in(self, column: Column) -> frozenset[str]:
+        return self.missing - {"NA"} if not self.options.missing and is_na_a_code(column) else self.missing
 
     def _attributes(self, table: Table, key: str | None, links: list[Link]) -> list[Attribute]:
         joining = {place for link in links for place in _places(link)}
@@ -217,8 +219,7 @@ class Inference:
             only_names = not looked_up and hardly_repeat(counts)
             if is_key or only_names or not 0 < len(counts) <= MAX_CATEGORIES:
                 return Attribute(table.name, name, TEXT)
-        missing = self.missing - {"NA"} if not self.options.missing and is_na_a_code(column) else self.missing
-        categories = find_categories(table, column, missing, as_written=chosen)
+        categories = find_categories(table, column, self._missing_in(column), as_written=chosen)
         return Attribute(table.name, name, CATEGORY, categories=categories)
 
 

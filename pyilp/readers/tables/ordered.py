@@ -136,15 +136,15 @@ class OrderedColumns:
         if all(map(str.isdigit, cells.texts)) and any(map(_LEADING_ZERO.fullmatch, cells.texts)):
             return NUMBER if names_measure(name) else None
         values = max(cells.numbers.values(), key=cells.share)
+        if cells.share(values) == 1:
+            return NUMBER
         # 2, 3, 4 and 5more are categories. Many numbers and one word are a slip.
         measured = np.isfinite(values).sum() > _FEW_VALUES or bool(cells.marks)
-        words = [text for text, value in zip(cells.texts, values, strict=True) if np.isnan(value)]
+        words = [cells.texts[i] for i in np.flatnonzero(np.isnan(values))]
         mostly = cells.share(values) > 0.5 or (len(words) <= _SLIPS and len(values) > _MANY_VALUES)
         # So are chromosomes 1 to 22 with X and Y.
         lettered = len(values) <= _MANY_VALUES and all(len(text) <= 2 and text.isupper() for text in words)
-        if cells.share(values) == 1 or (
-            measured and mostly and not (words and lettered) and not names_numbered_thing(name)
-        ):
+        if measured and mostly and not (words and lettered) and not names_numbered_thing(name):
             return NUMBER
         self._refuse_mixed_units(cells)
         return None
@@ -227,8 +227,8 @@ class OrderedColumns:
     def _kept_apart(self, cells: Cells, values: np.ndarray, kind: str) -> np.ndarray:
         """Times count in whole seconds where that tells them apart. A float holds about 16 digits."""
         if kind == NUMBER:
-            exact = {text for text, value in zip(cells.texts, values, strict=True) if abs(value) >= 2**53}
-            n_exact, rounded = len(exact), values[np.abs(values) >= 2**53]
+            huge = np.abs(values) >= 2**53
+            n_exact, rounded = int(huge.sum()), values[huge]
         else:
             fractions = second_fractions(cells.texts)
             if not fractions.any():

@@ -112,8 +112,10 @@ class Translation:
         )
 
     def _can_tell_apart(self, attribute: Attribute) -> bool:
+        if attribute.kind != TEXT:
+            return True
         counts = pd.Series(self.values[attribute.predicate]).value_counts().to_numpy()
-        return attribute.kind != TEXT or (len(counts) > 0 and not hardly_repeat(counts) and counts.max() > 1)
+        return bool(counts.max(initial=0) > 1) and not hardly_repeat(counts)
 
     def _read(self, attribute: Attribute) -> np.ndarray:
         """A value per row: a float or NaN, or else a text or None."""

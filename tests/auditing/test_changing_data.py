@@ -1,11 +1,14 @@
 """A decision belongs to an example's content, and no output loses one."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
 import pyilp
 from pyilp.auditing.fingerprints import fingerprints
 
+FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
 FRAME = pd.DataFrame({"x": [n * 7 % 60 + 0.5 for n in range(60)]})
 FRAME["class"] = ["yes" if (x > 30) != (n in (4, 29)) else "no" for n, x in enumerate(FRAME["x"])]
 RIGHT = FRAME.drop([4, 29])
@@ -23,7 +26,7 @@ def audited(data, **options):
 def test_fingerprints_are_those_of_the_release_that_stored_them(examples_dir):
     shop = pyilp.load(examples_dir / "shop", target="customers.churned")
     assert [str(*fingerprints(data, [0])) for data in (shop, pyilp.load(examples_dir / "dishes.pl"))] == [
-        "fc46b969dbb09-238c-4bfd92b9",
+        "fc6c73818fd2a-238c-60f9278a",
         "f1d888d8d016c-0000-cdf6640a",
     ]
 
@@ -128,3 +131,23 @@ def test_a_spreadsheets_dates_are_the_same_content():
     )
     first, second = (fingerprints(data, range(60)) for data in both)
     assert first == second and len(set(first)) == 60
+
+
+def test_rows_that_differ_only_in_a_moment_have_other_fingerprints():
+    moments = [
+        "2024-03-04 10:00",
+        "2024-03-04 01:00",
+        "2024-03-04 09:30",
+        "2024-03-04 09:03",
+        "2024-04-03 10:00",
+    ]
+    data = pyilp.from_tables(pd.DataFrame({"x": 1, "at": moments, "class": [*"ababa"]}))
+    assert len(set(fingerprints(data, range(5)))) == 5
+
+
+def test_stored_decisions_with_fingerprints_still_find_their_rows(write, tmp_path):
+    header, *rows = (FIXTURES / "schema-2.csv").read_text().splitlines()
+    moved = write("t.csv", "\n".join([header, *reversed(rows)]))
+    pyilp.apply(moved, FIXTURES / "decisions-2.csv", tmp_path / "out.csv", first_year=1930)
+    kept = pd.read_csv(tmp_path / "out.csv").set_index("amount")["class"].to_dict()
+    assert kept == {2: "young", 11: "old", 3.25: "young", 7: "old", 1.5: "old"}

@@ -116,3 +116,8 @@ def test_a_newer_table_schema_asks_for_an_upgrade(write, run_cli):
     text = (FIXTURES / "model-1-table.pl").read_text(encoding="utf-8")
     model = write("model.pl", text.replace('"tables_version": 1, "target"', '"tables_version": 99, "labels"'))
     assert "Upgrade pyilp" in run_cli("predict", model, FIXTURES / "model-1-table.csv", status=2).stderr
+
+
+def test_the_second_table_schema_keeps_its_century(run_cli):
+    rows = run_cli("predict", FIXTURES / "model-1-schema-2.pl", FIXTURES / "schema-2.csv").stdout.split()[1:]
+    assert [row.split(",")[1] for row in rows] == ["old"] * 3 + ["young"] * 3

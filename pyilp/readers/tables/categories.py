@@ -123,7 +123,7 @@ class Drift(NamedTuple):
 def find_drift(table: Table, column: Column, known: list[str], missing: Collection[str]) -> Drift | None:
     spelled, old = respell(column, known, missing), {None, *known}
     counts = np.where([text not in old for text in spelled], column.counts, 0)
-    if not (vanished := sorted(set(known).difference(spelled))) or not counts.any():
+    if not known or not counts.any():
         return None
     unseen = column.texts[int(np.argmax(counts))]
     if 2 * counts.sum() > column.counts[[text is not None for text in spelled]].sum():
@@ -132,4 +132,5 @@ def find_drift(table: Table, column: Column, known: list[str], missing: Collecti
             f"which had {listed(known, most=5)}. Check that they are spelled alike.",
             column.row_of(unseen),
         )
-    return Drift(vanished, unseen, int(counts.max()), column.row_of(unseen))
+    vanished = sorted(set(known).difference(spelled))
+    return Drift(vanished, unseen, int(counts.max()), column.row_of(unseen)) if vanished else None

@@ -6,9 +6,10 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
+from pyilp.readers.tables.dates import day_orders
 from pyilp.readers.tables.source import TableSource
 from pyilp.readers.tables.table import Table
-from pyilp.schema import distances
+from pyilp.schema import MONTH_FIRST, distances
 
 Digests = NDArray[np.uint64]
 
@@ -42,17 +43,20 @@ def _cells(table: Table, labels: str | None) -> Digests:
     for name, column in table.columns.items():
         # pandas numbers the rows anew in the column that it leaves unnamed.
         if name not in (labels, "Unnamed: 0"):
-            codes = np.array([_code(text) for text in column.texts], dtype=np.uint64)
+            month_first = day_orders(column.texts) == {MONTH_FIRST}
+            codes = np.array([_code(text, month_first) for text in column.texts], dtype=np.uint64)
             digests = np.where(codes > 0, _mixed(codes + np.uint64(_code(name) << 32)), np.uint64(0))
             total += digests[column.codes]
     return total
 
 
-def _code(text: str) -> int:
+def _code(text: str, month_first: bool = False) -> int:
     """The same after a spreadsheet has rewritten a number, a date or a truth value. That of an empty cell is 0."""
     if found := _DATE.fullmatch(text):
-        clock = ":".join(str(int(part)) for part in re.findall(r"\d+", found[4] or "")).rstrip("0:")
-        text = f"{sorted(int(part) % 100 for part in found.groups()[:3])}{clock}"
+        a, b, c = map(int, found.groups()[:3])
+        year, month, day = (a, b, c) if len(found[1]) == 4 else (c, a, b) if month_first else (c, b, a)
+        clock = [*map(int, re.findall(r"\d+", found[4] or "")), 0, 0, 0][:3]
+        text = f"{year % 100} {month} {day} {clock}"
     plain = text.replace(",", ".").rstrip("0").rstrip(".") if _DECIMAL.fullmatch(text) else text.lower()
     return zlib.crc32(plain.encode(errors="replace"))
 

@@ -246,3 +246,14 @@ def test_new_data_must_be_in_the_models_unit(then, now, fits):
 def test_a_missing_column_is_named_whatever_the_file_is_called(load):
     with pytest.raises(pyilp.InputError, match="had a column 'y', which is missing"):
         pyilp.from_tables(pd.DataFrame({"x": AMOUNTS}), like=load({"x": AMOUNTS, "y": AMOUNTS}))
+
+
+def test_a_column_of_mostly_new_values_is_reported_though_the_old_ones_remain(load):
+    data = load({"side": ["left", "right", "left"] * 4})
+    with pytest.warns(pyilp.PyilpWarning, match="most values of column side, such as 'L'"):
+        pyilp.from_tables(pd.DataFrame({"side": ["left", "right", *"LLLRR"]}), like=data)
+
+
+def test_columns_that_only_spaces_separate(write):
+    with pytest.raises(pyilp.InputError, match="no column to learn from"):
+        pyilp.load(write("t.csv", "x y class\n1 2 a\n"))

@@ -79,16 +79,16 @@ class _Part(NamedTuple):
 def posterior(
     opinions: Floats, codes: Codes, theory: Theory | None, outcomes: Outcomes | None = None
 ) -> Posterior:
-    """`opinions` is an array by example, class and opinion."""
-    n, k, _ = opinions.shape
+    """`opinions` is an array by opinion, class and example."""
+    _, k, n = opinions.shape
     shares = np.bincount(codes, minlength=k) / n
     fitted = np.sort(np.random.default_rng(0).permutation(n)[:_FITTED_EXAMPLES])
     by_chance = np.log(shares)[codes[fitted]].sum()
 
     forms, log_odds = [], [np.log(CHANCE)]
     for form, log_prior in _log_priors(theory.credence if theory else 0, len(fitted), k, opinions.size > 0):
-        said = theory.probabilities[:, :, None] if theory and form.exact else opinions
-        found = _integrate(NoiseModel(said[fitted], codes[fitted], shares, form), len(fitted), k)
+        said = theory.probabilities.T[None] if theory and form.exact else opinions
+        found = _integrate(NoiseModel(said[:, :, fitted], codes[fitted], shares, form), len(fitted), k)
         forms.append((NoiseModel(said, codes, shares, form), found))
         log_odds.append(log_prior + TEMPERING * (logsumexp(found.log_weights) - by_chance))
     chance, *weights = softmax(log_odds)
@@ -172,8 +172,7 @@ def _integrate(model: NoiseModel, n: int, k: int) -> _Floors:
         for each in logits.tolist():
             nearest = min(fits, key=lambda other: abs(other - each), default=None)
             if nearest is None or abs(nearest - each) > 1e-6:
-                start = np.zeros(model.n_unknowns) if nearest is None else fits[nearest].point
-                fits[each] = model.fit(expit(each), start)
+                fits[each] = model.fit(expit(each), None if nearest is None else fits[nearest])
         return np.array(sorted(fits)), np.array([fits[each].log_evidence for each in sorted(fits)])
 
     logits, evidence = fit(

@@ -119,9 +119,7 @@ def score_labels(
         if not 0 <= theory.credence <= 1:
             raise ValueError(f"a theory's credence must be from 0 to 1, not {theory.credence!r}.")
         theory = Theory(_checked(theory.probabilities, shape)[0], theory.credence)
-    found = posterior(
-        np.ascontiguousarray(_checked(probabilities, shape).transpose(1, 2, 0)), codes, theory, outcomes
-    )
+    found = posterior(_checked(probabilities, shape).transpose(0, 2, 1), codes, theory, outcomes)
     # The model's noise falls evenly on easy and hard examples. Real noise may be any label that is contradicted.
     low, high = found.noise_interval
     interval = low, max(high, float((found.held_out.argmax(axis=1) != codes).mean()))

@@ -25,7 +25,7 @@ def labelled(matrix, n, sharpness):
 @pytest.mark.parametrize("form", [Form(False, True), Form(True, True), Form(False, False)])
 def test_the_gradient_is_that_of_the_cost(form):
     _, labels, opinion = labelled(EVEN, 50, 2)
-    opinions = np.dstack([opinion, opinion[::-1]][: 2 - form.exact])
+    opinions = np.stack([opinion.T, opinion[::-1].T][: 2 - form.exact])
     model = NoiseModel(opinions, labels, np.bincount(labels) / 50, form)
     point = np.random.default_rng(1).normal(size=model.n_unknowns)
     numeric = approx_fprime(point, lambda at: model.cost(at, 0.2)[0], 1e-7)

@@ -48,7 +48,7 @@ from pyilp.files import write_text
 @prolog_option
 @json_option
 @seed_option
-@jobs_option()
+@jobs_option(-1)
 @reading_options
 def command(
     path: str,

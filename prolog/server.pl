@@ -17,6 +17,7 @@
                 predicates/2, solutions/4
               ]).
 :- autoload(classify, [see_into/3, classify/8]).
+:- autoload(columns, [add_columns/4]).
 :- autoload(evidence, [facts_about/6, nearby_facts/6]).
 :- autoload(export, [export_program/3]).
 :- autoload(models, [key_models/4]).

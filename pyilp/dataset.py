@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyilp.arrays import FactArrays
+from pyilp.engine.digest import Digest
 from pyilp.engine.loading import Loader
 from pyilp.engine.store import Safety, Store, read_terms
 from pyilp.errors import InputError
@@ -118,8 +119,7 @@ class Dataset:
     """The positions of the examples to learn from."""
     labels: NDArray[Any]
     """The labels of `examples`."""
-    fingerprint: str
-    """A hash of the texts that were read and of the labels: not of names or paths."""
+    digest: Digest
     declarations: list[Declaration] = field(default_factory=list)
     """In ACE's language, whatever the input's."""
     files: list[Path] = field(default_factory=list)
@@ -138,6 +138,11 @@ class Dataset:
     @property
     def store(self) -> Store:
         return self.program.store()
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the texts that were read and of the labels: not of names or paths."""
+        return self.digest.value()
 
     @property
     def examples(self) -> "Examples":

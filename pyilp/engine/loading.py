@@ -1,6 +1,5 @@
 """Feeds files and text to the Prolog loader, also the files that these ask for in turn."""
 
-import hashlib
 import os
 import re
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from pyilp.engine import session
+from pyilp.engine.digest import Digest
 from pyilp.engine.limits import MAX_NESTING
 from pyilp.engine.store import Store
 from pyilp.errors import InputError, located, warn
@@ -28,7 +28,7 @@ class Loader:
         self.store = store
         self.files: list[Path] = []
         self.encoding = encoding
-        self.digest = hashlib.sha256()
+        self.digest = Digest()
         """Of all the text that has been loaded."""
         self._failure: BaseException | None = None
 
@@ -52,7 +52,7 @@ class Loader:
                     return "skip", ""
                 content = content.replace("\r\n", "\n").replace("\r", "\n")
                 _check_nesting(content, found)
-                self.digest.update(content.encode(errors="replace"))
+                self.digest.add(content)
                 shown, absolute = (os.fsencode(p).decode(errors="replace") for p in (found, found.absolute()))
                 opened[shown] = found
                 return f"file({quote_atom(shown)},{quote_atom(absolute)})", content

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pyilp.engine import session
+from pyilp.engine.columns import ColumnFacts, batches
 from pyilp.engine.foreign import SourceFinder
 from pyilp.engine.limits import INFERENCE_LIMIT, LOADING_FACTOR
 from pyilp.errors import InputError, PyilpError
@@ -174,6 +175,10 @@ class Store:
         self._ask_bulk("load_source", "main", role, find_source=find_source)
         found = _rows(self._ask("take_notes", "warning(_,_,_)"))
         return [(session.plain_message(message), str(file), _int(line)) for message, file, line in found]
+
+    def add_columns(self, columns: Iterable[ColumnFacts]) -> None:
+        for rows, packed in batches(columns):
+            self._ask("add_columns", _listed(rows), _listed(packed))
 
     def take_declarations(self) -> list[Noted]:
         found = _rows(self._ask("take_notes", "declaration(_,_,_,_,_)"))

@@ -45,7 +45,8 @@ def build_dataset(
     left_out = _left_out(reading, bias, found)
     listed = listed_keys(reading, target.n_keys)
     store.hide([*target.label_predicates, *idle_target(reading, found, called)])
-    natures = store.natures(called)
+    natures = store.natures([predicate for predicate in called if predicate not in reading.relations])
+    natures |= {predicate: "relation" for predicate in called if predicate in reading.relations}
     language = make_language(
         bias, found.key_types, natures, target.keyed, root=found.root, all_numbers=source.generated
     )
@@ -67,8 +68,7 @@ def build_dataset(
         bias.declarations += [] if bias.regression else [Declaration(REGRESSION)]
     elif kind is None:
         note_numbers_as_classes(reading, labelling)
-    digest = reading.loader.digest
-    digest.update(repr((labelling.keys[labelling.labelled].tolist(), labelling.labels.tolist())).encode())
+    reading.loader.digest.add(repr((labelling.keys[labelling.labelled].tolist(), labelling.labels.tolist())))
     return Dataset(
         name=reading.files.name,
         program=Program(store.safety, store),
@@ -81,7 +81,7 @@ def build_dataset(
         ids=labelling.ids,
         labelled=labelling.labelled,
         labels=labelling.labels,
-        fingerprint=digest.hexdigest(),
+        digest=reading.loader.digest,
         declarations=bias.declarations,
         files=reading.loader.files,
         notes=list(dict.fromkeys(reading.notes)),

@@ -27,6 +27,8 @@ class Reading:
     """What the user chose, where examples may be of several predicates."""
     kind: TargetKind | None = None
     """As the user, the model or the format has said. Otherwise the declarations or the labels decide."""
+    relations: frozenset[Indicator] = frozenset()
+    """The predicates that are known to hold nothing but ground facts."""
 
     @property
     def place(self) -> str:

@@ -124,7 +124,7 @@ def translate(reading: Reading, declarations: Sequence[Declaration]) -> tuple[li
     path = reading.files.path / _FILES[2]
     text = read_text(path, reading.loader.encoding)
     bias = _PopperBias(path, text)
-    reading.loader.digest.update(" ".join(text.split()).encode())
+    reading.loader.digest.add(" ".join(text.split()))
     if bias.skipped:
         reading.notes.append(
             f"Skipped in {path.name}: constraints and settings for Popper's own search "

@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from pyilp.logic.writing import quote_atom
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.logic.writing import format_number, quote_atom
 
 # Anything longer, or with a leading zero, is a code: it stays text, digit for digit.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_BARE = re.compile(rf"(?:(?:{_INTEGER.pattern}|[a-z]\w*+)\0)*+", re.ASCII)
 _WHOLE_DECIMAL = re.compile(r"(-?[0-9]+)[.,]0{1,2}")
 
 
@@ -17,6 +21,22 @@ def constant(text: str) -> str | int:
 
 def constant_text(text: str) -> str:
     return text if _INTEGER.fullmatch(text) else quote_atom(text)
+
+
+def constant_texts(texts: Collection[str]) -> NDArray[np.object_]:
+    """`constant_text` of each. Most columns need no quotes, which one match shows."""
+    joined = "\0".join(texts) + "\0"
+    is_bare = _BARE.fullmatch(joined) and joined.count("\0") == len(texts)
+    return np.array(texts if is_bare else list(map(constant_text, texts)), dtype=object)
+
+
+def number_texts(numbers: NDArray[np.float64]) -> NDArray[np.object_]:
+    """`number_text` of each."""
+    texts = np.empty(len(numbers), dtype=object)
+    whole = (numbers == np.trunc(numbers)) & (np.abs(numbers) < 2**53)
+    texts[whole] = list(map(str, numbers[whole].astype(np.int64).tolist()))
+    texts[~whole] = list(map(format_number, numbers[~whole].tolist()))
+    return texts
 
 
 def are_truth_values(texts: Iterable[str]) -> bool:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyilp.phrases import shown
-from pyilp.readers.tables.constants import are_truth_values, constant_text
+from pyilp.readers.tables.constants import are_truth_values, constant_texts
 from pyilp.readers.tables.dates import parse_any_dates, parse_times
 from pyilp.readers.tables.numbers import has_fractions, parse_numbers, plain_spelling
 from pyilp.readers.tables.serials import is_measurement
@@ -105,10 +105,10 @@ def usable_key(table: Table, name: str | None) -> str | None:
 
 
 def row_names(table: Table, key: str | None) -> list[str]:
-    return table.columns[key].texts if key else [str(number) for number in range(1, table.n_rows + 1)]
+    numbers = range(1, table.n_rows + 1) if table.numbers is None else table.numbers.tolist()
+    return table.columns[key].texts if key else list(map(str, numbers))
 
 
 def row_constants(table: Table, key: str | None) -> np.ndarray:
     """Each row's name as Prolog text."""
-    names = row_names(table, key)
-    return np.array(list(map(constant_text, names)) if key else names, dtype=object)
+    return constant_texts(row_names(table, key))

@@ -1,4 +1,4 @@
-"""A learning task that a reader has translated to Prolog text, ready to become a Dataset."""
+"""A learning task that a reader has translated to facts and modes, ready to become a Dataset."""
 
 import itertools
 import math
@@ -11,6 +11,8 @@ import pandas as pd
 
 from pyilp.arrays import FactArrays
 from pyilp.dataset import Dataset
+from pyilp.engine.columns import ColumnFacts
+from pyilp.engine.loading import Loader
 from pyilp.engine.store import Safety
 from pyilp.files import StrPath
 from pyilp.language.bias import Declaration, read_bias
@@ -21,7 +23,7 @@ from pyilp.readers.building import build_dataset
 from pyilp.readers.declarations import is_complete, read_derived_bias, start_reading, take_declarations
 from pyilp.readers.prolog.ace import label_head
 from pyilp.readers.prolog.files import TaskFiles
-from pyilp.readers.reading import Found
+from pyilp.readers.reading import Found, Reading
 from pyilp.readers.tables.modes import spelled, table_modes
 from pyilp.readers.tables.source import TableSource
 from pyilp.readers.tables.timing import Horizons
@@ -32,10 +34,12 @@ from pyilp.target import Target
 @dataclass
 class Task:
     name: str
-    program: str
-    """The facts, without the labels."""
-    derived: str
-    """Facts and rules that follow from those."""
+    facts: list[ColumnFacts]
+    """Without the labels."""
+    derived: list[ColumnFacts]
+    """Those that follow from the others, and so are no part of the data's fingerprint."""
+    clauses: str
+    """Further facts and rules that follow, as Prolog text."""
     modes: list[Term]
     """With `predict/1` and the types. Whatever they compare with a threshold is a number."""
     keys: list[tuple[Term, ...]]
@@ -54,6 +58,11 @@ class Task:
     horizons: Horizons | None = None
 
     @property
+    def program(self) -> str:
+        """`facts` as Prolog text."""
+        return "".join(itertools.chain(*self.facts))
+
+    @property
     def declarations(self) -> str:
         """Without those on differences of dates, which are no part of the data's fingerprint."""
         derived = {(each.predicate, 2) for each in self.schema.attributes if each.since}
@@ -70,13 +79,12 @@ def dataset_from_task(
         TaskFiles(task.name, task.files[0] if task.files else Path(task.name)), safety or Safety(), encoding
     )
     reading.notes += task.notes
-    reading.loader.load_text(task.program, f"{task.name} (as facts)", "data")
-    digest = reading.loader.digest.copy()
-    reading.loader.load_text(task.derived, f"{task.name} (derived facts)", "data")
-    reading.loader.digest = digest
-    digest.update(task.declarations.encode(errors="replace"))
+    _load_facts(task, reading)
+    extra_files = list(extra_files)
     for file in extra_files:
         reading.loader.load_file(file)
+    if not extra_files:
+        reading.relations = frozenset((each.predicate, 2) for each in task.facts + task.derived)
     own = take_declarations(reading, has_modes=True)
     if not task.describes_examples and not own:
         raise task.source.table.error(
@@ -98,7 +106,7 @@ def dataset_from_task(
     if extra_files and task.horizons:
         _refuse_unguarded(task, task.horizons.guarded_tables(), own, data)
     data.undescribed = task.undescribed
-    arrays = task.arrays and task.arrays.agreeing_with(reading.store)
+    arrays = task.arrays.agreeing_with(reading.store) if extra_files and task.arrays else task.arrays
     if arrays and arrays.hops:
         # Modes that replace the inferred ones are all tried, whatever they cost.
         limit = math.inf if is_complete(own) else arrays.join_limit
@@ -107,6 +115,15 @@ def dataset_from_task(
     return replace(
         data, files=task.files + data.files, table=task.table, arrays=arrays, named_modes=named_modes
     )
+
+
+def _load_facts(task: Task, reading: Reading) -> None:
+    reading.store.file = f"{task.name} (as facts)"
+    reading.store.add_columns(task.facts + task.derived)
+    if task.clauses:
+        Loader(reading.store).load_text(task.clauses, f"{task.name} (derived facts)", "data")
+    reading.loader.digest.add_later(task.facts)
+    reading.loader.digest.add(task.declarations)
 
 
 def _refuse_unguarded(task: Task, tables: list[str], own: list[Declaration], data: Dataset) -> None:

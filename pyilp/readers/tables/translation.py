@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from pyilp.arrays import DAY, ColumnArray, FactArrays
+from pyilp.engine.columns import ColumnFacts
 from pyilp.errors import InputError
 from pyilp.logic.terms import Term
-from pyilp.logic.writing import number_text, quote_atom
 from pyilp.readers.molecules.columns import require_rdkit
 from pyilp.readers.tables.categories import Drift, find_drift, respell
-from pyilp.readers.tables.constants import constant, constant_text
+from pyilp.readers.tables.constants import constant, constant_texts, number_texts
 from pyilp.readers.tables.dates import minutes_since_midnight, seconds_since_1970
 from pyilp.readers.tables.inference import Inference, hardly_repeat
 from pyilp.readers.tables.keys import row_constants, row_names, usable_key
@@ -133,16 +133,23 @@ class Translation:
             for relation, rows in zip(schema.relations, self.parents, strict=True)
             for step in steps_along(relation, rows, sizes)
         ]
-        gaps = {predicate for predicate, values in self.values.items() if pd.isna(values).any()}
-        gaps -= set(self.molecules.complete_descriptors()) if self.molecules else set()
         names = {
             table: row_constants(self.tables[table], key)[self.rows[table]]
             for table, key in schema.keys.items()
         }
+        columns = {a.predicate: self._facts(a.predicate, names[a.table]) for a in schema.attributes}
+        seconds = {c.seconds: self._facts(c.seconds, names[c.table]) for c in self.clocks}
+        gaps = {predicate for predicate, facts in (columns | seconds).items() if (facts.codes < 0).any()}
+        gaps -= set(self.molecules.complete_descriptors()) if self.molecules else set()
+        links = [
+            ColumnFacts(r.predicate, names[r.link.table], parents, names[r.link.parent], r.parent_first)
+            for r, parents in zip(schema.relations, self.parents, strict=True)
+        ]
         return Task(
             name=name,
-            program="".join(self._facts(names)),
-            derived="".join(self._derived(names)),
+            facts=[*(columns[a.predicate] for a in schema.attributes if not a.is_derived), *links],
+            derived=[*(columns[a.predicate] for a in schema.attributes if a.is_derived), *seconds.values()],
+            clauses="".join(self._clauses(names)),
             modes=list(Modes(schema, steps, sizes, gaps).declarations()),
             keys=[(constant(text),) for text in row_names(self.examples, schema.keys[schema.target.table])],
             labels=self._labels(),
@@ -151,7 +158,7 @@ class Translation:
             source=self._source(),
             table=self._frame() if len(schema.keys) == 1 else None,
             describes_examples=bool(schema.relations) or any(map(self._can_tell_apart, schema.attributes)),
-            arrays=replace(self._arrays(steps, sizes), names=names),
+            arrays=replace(self._arrays(columns, steps, sizes), names=names),
             horizons=self.horizons,
             undescribed=frozenset(self.undescribed.tolist()),
         )
@@ -167,9 +174,11 @@ class Translation:
         places[self.rows[link.parent]] = np.arange(len(self.rows[link.parent]))
         return np.asarray(places[self.links[link][self.rows[link.table]]])
 
-    def _arrays(self, steps: list[Join], sizes: dict[str, int]) -> FactArrays:
+    def _arrays(self, facts: dict[str, ColumnFacts], steps: list[Join], sizes: dict[str, int]) -> FactArrays:
         schema = self.schema
-        columns = {(a.predicate, 2): self._cells(a) for a in schema.attributes if a.kind != TEXT}
+        columns = {
+            (a.predicate, 2): self._cells(a, facts[a.predicate]) for a in schema.attributes if a.kind != TEXT
+        }
         columns |= {(c.seconds, 2): ColumnArray(c.table, self.values[c.seconds], None) for c in self.clocks}
         return FactArrays(
             schema.target.table,
@@ -200,12 +209,10 @@ class Translation:
         column = self.tables[attribute.table].columns[attribute.column]
         return column.per_row(respell(column, attribute.categories, self.missing))
 
-    def _cells(self, attribute: Attribute) -> ColumnArray:
-        values = self.values[attribute.predicate]
+    def _cells(self, attribute: Attribute, facts: ColumnFacts) -> ColumnArray:
         if attribute.kind in ORDERED:
-            return ColumnArray(attribute.table, values, None)
-        codes, distinct = pd.factorize(values)
-        return ColumnArray(attribute.table, codes, tuple(map(constant_text, distinct.tolist())))
+            return ColumnArray(attribute.table, self.values[attribute.predicate], None)
+        return ColumnArray(attribute.table, facts.codes.astype(np.intp), tuple(facts.values))
 
     def _labels(self) -> list[Term | None]:
         if self.schema.target.column not in self.examples.columns:
@@ -214,25 +221,15 @@ class Translation:
         cells[self.undescribed] = cells[pd.isna(cells)] = None
         return [constant(cell) if isinstance(cell, str) else cell for cell in cells]
 
-    def _facts(self, names: dict[str, np.ndarray]) -> Iterator[str]:
-        for each in (attribute for attribute in self.schema.attributes if not attribute.is_derived):
-            yield self._column_facts(each.predicate, names[each.table], each.kind in ORDERED)
-        for relation, rows in zip(self.schema.relations, self.parents, strict=True):
-            pair = names[relation.link.table][rows >= 0], names[relation.link.parent][rows[rows >= 0]]
-            yield _clauses(relation.predicate, *(pair[::-1] if relation.parent_first else pair))
+    def _facts(self, predicate: str, rows: np.ndarray) -> ColumnFacts:
+        codes, distinct = pd.factorize(self.values[predicate])
+        spell = constant_texts if distinct.dtype == object else number_texts
+        narrow = codes.astype(np.min_scalar_type(-len(distinct) - 1))
+        return ColumnFacts(predicate, rows, narrow, spell(distinct))
 
-    def _derived(self, names: dict[str, np.ndarray]) -> Iterator[str]:
-        for each in (attribute for attribute in self.schema.attributes if attribute.is_derived):
-            yield self._column_facts(each.predicate, names[each.table], True)
-        yield from (self._column_facts(clock.seconds, names[clock.table], True) for clock in self.clocks)
+    def _clauses(self, names: dict[str, np.ndarray]) -> Iterator[str]:
         yield from rules(self.schema.timing) if self.schema.timing else ()
         yield from self.molecules.clauses(self.rows, names) if self.molecules else ()
-
-    def _column_facts(self, predicate: str, rows: np.ndarray, ordered: bool) -> str:
-        codes, distinct = pd.factorize(self.values[predicate])
-        spell: Any = number_text if ordered else constant_text
-        texts = np.array([spell(value) for value in distinct.tolist()], dtype=object)
-        return _clauses(predicate, rows[codes >= 0], texts[codes[codes >= 0]])
 
     def _frame(self) -> pd.DataFrame:
         columns = {}
@@ -252,10 +249,3 @@ class Translation:
         return TableSource(
             self.examples, self.schema.target.column, has_key, self.tables, self.links, self.drifts
         )
-
-
-def _clauses(predicate: str, firsts: np.ndarray, seconds: np.ndarray) -> str:
-    name = quote_atom(predicate)
-    if not len(firsts):
-        return f":- dynamic({name}/2).\n"
-    return "".join([f"{name}({a},{b}).\n" for a, b in zip(firsts.tolist(), seconds.tolist(), strict=True)])

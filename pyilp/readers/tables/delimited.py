@@ -5,17 +5,17 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
-
-import clevercsv
 
 from pyilp.dataset import Changes
 from pyilp.errors import InputError
 from pyilp.files import MAX_FILE_BYTES, decode
 from pyilp.readers.compression import pack, unpack, unpacked_name
 from pyilp.readers.copies import encode_like
-from pyilp.readers.tables.layout import Record, header_of, lay_out
-from pyilp.readers.tables.table import Table, Tables, column_names
+from pyilp.readers.tables.layout import Body, Record, header_of, lay_out
+from pyilp.readers.tables.table import Table, Tables, column_names, make_column
 
 _DELIMITERS = ",\t;|"
 _SNIFFED_CHARACTERS = 4096
@@ -68,13 +68,52 @@ def read(file: Path, names: list[str], encoding: str) -> Tables:
 def read_delimited(path: Path, encoding: str) -> Table:
     text = decode(unpack(path), path, encoding)
     delimiter = find_delimiter(text)
-    table = lay_out(unpacked_name(path).stem, lambda: records(text, delimiter, path), path)
-    return replace(table, delimiter=delimiter)
+    rows, at_once = partial(records, text, delimiter, path), partial(_read_at_once, text, delimiter)
+    return replace(lay_out(unpacked_name(path).stem, rows, path, at_once), delimiter=delimiter)
+
+
+def _read_at_once(text: str, delimiter: str, header: Record, names: list[str]) -> Body | None:
+    """By pandas' parser, which is far quicker. It counts no lines and pads short rows, so each line must be a row."""
+    import pandas as pd
+
+    start = next(islice(_LINE.finditer(text), header.last_line - 1, None)).end()
+    body = text[start:].rstrip("\r\n")
+    if "\ufeff" in body or ("\r" in body and body.count("\r") != body.count("\r\n")):
+        return None
+    try:
+        frame = pd.read_csv(
+            io.BytesIO(body.encode()),
+            sep=delimiter,
+            header=None,
+            dtype=object,
+            na_filter=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            low_memory=False,
+        )
+    except ValueError:
+        return None
+    if frame.shape != (body.count("\n") + 1, len(names)):
+        return None
+    columns, n_delimiters = [], len(frame) * (len(names) - 1)
+    for name, cells in zip(names, frame.to_numpy().T, strict=True):
+        codes, distinct = pd.factorize(cells)
+        values = distinct.tolist()
+        if delimiter in "".join(values):
+            n_delimiters += "".join(cells).count(delimiter)
+        columns.append(make_column(name, values, codes))
+    lines = range(header.last_line + 1, header.last_line + 1 + len(frame))
+    return (columns, lines) if body.count(delimiter) == n_delimiters else None
 
 
 def find_delimiter(text: str) -> str:
-    # csv.Sniffer is misled by titles and decimal commas.
-    dialect = clevercsv.Detector().detect(text[:_SNIFFED_CHARACTERS], delimiters=list(_DELIMITERS))
+    sample = text[:_SNIFFED_CHARACTERS]
+    if set(_DELIMITERS).intersection(sample) <= {","}:
+        return ","
+    # It is slow to import, but csv.Sniffer is misled by titles and decimal commas.
+    import clevercsv
+
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(_DELIMITERS))
     return (dialect and dialect.delimiter) or ","
 
 

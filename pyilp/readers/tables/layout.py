@@ -3,14 +3,16 @@
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from pyilp.errors import InputError, located, warn
 from pyilp.files import StrPath
-from pyilp.readers.tables.table import Table, column_names, gather_columns
+from pyilp.readers.tables.table import Column, Table, cell_text, column_names, gather_columns
 
 _TOTALS = ("total", "totals", "grand total", "sum")
 _SAMPLE_ROWS = 200
@@ -24,12 +26,27 @@ class Record(NamedTuple):
     last_line: int
 
 
-def lay_out(name: str, records: Callable[[], Iterator[Record]], path: StrPath) -> Table:
-    """`records` yields the rows that are not blank."""
+Body = tuple[list[Column], Sequence[int]]
+"""The columns below a header, and the line of each row."""
+
+
+def lay_out(
+    name: str,
+    records: Callable[[], Iterator[Record]],
+    path: StrPath,
+    read_at_once: Callable[[Record, list[str]], Body | None] | None = None,
+) -> Table:
+    """`records` yields the rows that are not blank.
+
+    Given the header and its names, `read_at_once` returns the rows below it, if each has a cell for each column.
+    """
     header = header_of(records(), path)
     names = column_names(header.cells, path, header.first_line)
-    lines = array("i")
-    columns = gather_columns(names, _body(records(), header, path, lines))
+    body = read_at_once and read_at_once(header, names)
+    if not body or not _is_all_data(body[0], header):
+        noted = array("i")
+        body = gather_columns(names, _body(records(), header, path, noted)), noted
+    columns, lines = body
     # Spreadsheets save unused columns too.
     kept = {c.name: c for c, cell in zip(columns, header.cells, strict=True) if cell.strip() or any(c.texts)}
     table = Table(name, kept, len(lines), Path(path), lines)
@@ -38,6 +55,24 @@ def lay_out(name: str, records: Callable[[], Iterator[Record]], path: StrPath) -
             f"{Path(path).name}: the header is on line {header.first_line}; what is above is skipped."
         )
     return table
+
+
+def _is_all_data(columns: list[Column], header: Record) -> bool:
+    """Whether no row can be blank, repeat the header or hold totals."""
+    for cells in ([""] * len(columns), map(cell_text, header.cells)):
+        rows = np.arange(len(columns[0].codes))
+        for column, cell in zip(columns, cells, strict=True):
+            alike = (cell, cell.removesuffix(".0"))
+            if len(rows):
+                codes = [column.texts.index(text) for text in set(alike) if text in column.texts]
+                rows = rows[np.isin(column.codes[rows], codes)]
+        if len(rows):
+            return False
+    return not _names_totals(columns[0].text_in(-1))
+
+
+def _names_totals(cell: str) -> bool:
+    return cell.strip(" :").lower() in _TOTALS
 
 
 def header_of(records: Iterator[Record], path: StrPath) -> Record:
@@ -119,7 +154,7 @@ def _without_totals(rows: Iterator[Record], path: StrPath) -> Iterator[Record]:
     for row in rows:
         yield last
         last = row
-    if last.cells[0].strip(" :").lower() in _TOTALS and "" in last.cells:
+    if _names_totals(last.cells[0]) and "" in last.cells:
         warn(located("this last row holds totals, and is skipped.", path, last.first_line))
     else:
         yield last

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -17,17 +18,22 @@ class KeyIndex:
     """Finds a row by its key: exactly, else as a spreadsheet may have changed it (007 to 7 or 7.0)."""
 
     def __init__(self, column: Column):
-        self.rows = {text: row for row, text in enumerate(column.texts)}
-        self._loose: dict[str, int] | None = None
+        self._texts = column.texts
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self._texts, range(len(self._texts)), strict=True))
+
+    @cached_property
+    def _loose(self) -> dict[str, int]:
+        forms = list(map(_loosely, self._texts))
+        counts = Counter(forms)
+        return {form: row for row, form in enumerate(forms) if counts[form] == 1}
 
     def find(self, text: str) -> int:
         row = self.rows.get(text)
         if row is not None or not text:
             return -1 if row is None else row
-        if self._loose is None:
-            forms = list(map(_loosely, self.rows))
-            counts = Counter(forms)
-            self._loose = {form: row for row, form in enumerate(forms) if counts[form] == 1}
         return self._loose.get(_loosely(text), -1)
 
 
@@ -38,6 +44,8 @@ def _loosely(text: str) -> str:
 def parent_rows(link: Link, tables: Tables) -> np.ndarray:
     """For each row of the referring table, the row that it refers to, or -1."""
     child, parent = tables[link.table], tables[link.parent]
+    if link in child.followed:
+        return child.followed[link]
     if len(link.columns) > 1:
         return _rows_by_combination(link, child, parent)
     require_key(parent, link.parent_columns[0])
@@ -73,8 +81,10 @@ def _filled(table: Table, names: Iterable[str], missing: Collection[str]) -> np.
 
 def warn_of_orphans(link: Link, rows: np.ndarray, tables: Tables, missing: Collection[str]) -> None:
     table = tables[link.table]
+    if (rows >= 0).all():
+        return
     orphans = np.flatnonzero((rows < 0) & _filled(table, link.columns, missing))
-    if len(orphans):
+    if len(orphans) and link not in table.followed:
         first = int(orphans[0])
         cells = "+".join(shown(table.columns[name].text_in(first)) for name in link.columns)
         table.warn(

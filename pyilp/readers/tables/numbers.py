@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 
 _SIGNS = "$¢£¤¥฿₡₦₩₪₫€₱₲₴₵₸₹₺₼₽₾￥￦"
 _CODES = (
@@ -19,6 +20,7 @@ _NEGATIVE = re.compile(r"\0(?:\(([\d.,]+)\)|([\d.,]+)-)(?=\0|\Z)")
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d*[1-9]\d*")
 _POINT_CURRENCY = re.compile(r"[(+-]?(?:(?:US|[ACS]|NZ|HK)?\$|[£¥₹₩]|USD|GBP)")
 _TO_ASCII = str.maketrans("−－．，％０１２３４５６７８９", "--.,%0123456789")
+_BARE = re.compile(r"(?:-?[0-9.,]++\0)*+")
 _GROUPING = "' ’\u00a0\u202f\u2009"
 
 
@@ -31,8 +33,15 @@ _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", "," + _GROUPING), ",": str.maketrans(",", ".", "." + _GROUPING)}
 
 
+def _are_bare(texts: list[str]) -> bool:
+    """Whether they hold only digits, marks and a leading minus, as most columns of numbers do."""
+    return bool(_BARE.fullmatch("\0".join(texts) + "\0"))
+
+
 def plain_spelling(texts: list[str], *, any_unit: bool = False) -> list[str]:
     """Drop the column's one currency or unit, or with `any_unit` all of them, and write (5), 5- and −5 as -5."""
+    if _are_bare(texts):
+        return texts
     plain = "\0".join(texts).translate(_TO_ASCII)
     if any_unit or len(set(map(_unit_name, _CURRENCY.findall(plain)))) == 1:
         # An accountant's zero is a currency and a dash.
@@ -47,6 +56,8 @@ def plain_spelling(texts: list[str], *, any_unit: bool = False) -> list[str]:
 
 def units_of(texts: list[str]) -> list[str]:
     """The currencies and units in a column of numbers."""
+    if _are_bare(texts):
+        return []
     plain = "\0".join(texts).translate(_TO_ASCII)
     return sorted(
         {_unit_name(sign): sign.strip() for sign in _CURRENCY.findall(plain) + _UNIT.findall(plain)}.values()
@@ -78,11 +89,15 @@ def has_decimal_point(text: str) -> bool:
 
 
 def has_fractions(texts: list[str]) -> bool:
-    return any(map(_FRACTION.fullmatch, texts))
+    joined = "".join(texts)
+    return ("." in joined or "," in joined) and any(map(_FRACTION.fullmatch, texts))
 
 
 def parse_numbers(texts: list[str], mark: str) -> list[float]:
     """Each text's value under a decimal mark; NaN where it is no number."""
+    if mark == "." and _are_bare(texts):
+        with suppress(ValueError):
+            return list(map(float, texts))
     matches, to_python = _PATTERNS[mark].fullmatch, _TO_PYTHON[mark]
     return [float(text.translate(to_python)) if matches(text) else math.nan for text in texts]
 

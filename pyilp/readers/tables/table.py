@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, islice
 from pathlib import Path
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ class Column:
     def counts(self) -> np.ndarray:
         return np.bincount(self.codes, minlength=len(self.texts))
 
-    @property
+    @cached_property
     def is_unique(self) -> bool:
         return len(self.texts) == len(self.codes) and "" not in self.texts
 
@@ -69,9 +70,15 @@ class Table:
     notes: list[str] = field(default_factory=list)
     sheet: str = ""
     """In a workbook. Its `lines` are the numbers of the sheet's rows."""
+    numbers: np.ndarray | None = None
+    """If these are only some rows of a table, the number of each in the whole, from 1."""
+    followed: dict[Link, np.ndarray] = field(default_factory=dict)
+    """For such rows, where their links led in the whole: to which of the parent's rows here, or -1."""
 
     def place(self, row: int) -> str:
-        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        if self.lines is not None:
+            return f"line {self.lines[row]}"
+        return f"row {row + 1 if self.numbers is None else self.numbers[row]}"
 
     def error(self, message: str, row: int | None = None) -> InputError:
         return InputError(self._located(message, row))
@@ -104,15 +111,24 @@ def cell_text(value: object) -> str:
 
 def make_column(name: str, values: Sequence[object], codes: np.ndarray) -> Column:
     """A column from its distinct values, some of which may come to the same text."""
-    texts = list(map(cell_text, values))
+    kinds = set(map(type, values))
+    texts = _texts(values, kinds)
     # pandas writes 12 as 12.0 throughout a column that has an empty cell.
-    if all(map(_WHOLE_OR_EMPTY.fullmatch, texts)):
+    if ".0" in "".join(texts) and all(map(_WHOLE_OR_EMPTY.fullmatch, texts)):
         texts = [text.removesuffix(".0") for text in texts]
-    positions: dict[str, int] = {}
-    merged = [positions.setdefault(text, len(positions)) for text in texts]
-    numbers = all(isinstance(value, int | float | np.number | None) for value in values)
-    column_codes = np.array(merged, dtype=np.int32)[codes]
-    return Column(name, list(positions), column_codes, "number" if numbers else "text")
+    if len(set(texts)) < len(texts):
+        positions: dict[str, int] = {}
+        merged = [positions.setdefault(text, len(positions)) for text in texts]
+        texts, codes = list(positions), np.array(merged, dtype=np.int32)[codes]
+    numbers = all(issubclass(kind, int | float | np.number | NoneType) for kind in kinds)
+    return Column(name, texts, codes.astype(np.int32, copy=False), "number" if numbers else "text")
+
+
+def _texts(values: Sequence[Any], kinds: set[type]) -> list[str]:
+    """`cell_text` of each."""
+    if kinds == {str} and "".join(values).isascii():
+        return list(map(str.strip, values))
+    return list(map(str if kinds == {int} else cell_text, values))
 
 
 def gather_columns(names: Sequence[str], rows: Iterator[Sequence[Any]]) -> list[Column]:

@@ -106,31 +106,38 @@ def restrict(copy: Path, source: Path) -> None:
     copy.chmod(mine.st_mode & (stat.S_IRWXU | group | theirs.st_mode & stat.S_IRWXO))
 
 
-def write_text(path: StrPath, text: str, *, holding: Sequence[Path] = ()) -> None:
+def write_text(path: StrPath, text: str | Iterable[str], *, holding: Sequence[Path] = ()) -> None:
     """Write UTF-8 text atomically. If it holds the data of other files, it is no more readable than they are."""
+    parts = [text] if isinstance(text, str) else text
     if os.fspath(path) in _STDOUT:
         # A command keeps stdout for its results, so these paths no longer lead there.
-        sys.stdout.write(text)
+        sys.stdout.writelines(parts)
         sys.stdout.flush()
         return
     if Path(path).is_dir():
         raise InputError("this is a folder. Name a file to write.", path)
     if Path(path).is_char_device() or Path(path).is_fifo():
         # Renaming over /dev/null or a pipe would replace it with a file.
-        Path(path).write_text(text, encoding="utf-8")
+        with Path(path).open("w", encoding="utf-8") as file:
+            file.writelines(parts)
         return
     with atomic_output(path, keep_mode=not holding) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="")
+        with scratch.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(parts)
         for source in holding:
             restrict(scratch, source)
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Format a table as CSV in which no cell is a formula to a spreadsheet."""
+    return csv_lines([header, *rows])
+
+
+def csv_lines(rows: Iterable[Sequence[object]]) -> str:
     buffer = io.StringIO()
     plain = csv.writer(buffer, lineterminator="\n")
     quoting = csv.writer(buffer, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    for row in (header, *rows):
+    for row in rows:
         # The plain writer leaves these bare, and readers then lose the space or end the row.
         fragile = any(isinstance(cell, str) and (cell.startswith(" ") or "\r" in cell) for cell in row)
         writer = quoting if fragile else plain

@@ -190,13 +190,16 @@ class TableSchema(Schema):
     hindsight: bool = False
     """The user has said that rows count whatever their dates."""
     molecules: list[MoleculeColumn] = field(default_factory=list)
+    closed: list[tuple[Link, bool]] = field(default_factory=list)
+    """The links that a partition does not follow, each with whether that is upward. No model keeps these."""
 
     @property
     def kind(self) -> TargetKind:
         return QUANTITIES if self.target.kind == NUMBER else CLASSES
 
     def to_json(self) -> dict[str, object]:
-        return {"tables_version": TABLES_VERSION, **asdict(self)}
+        kept = {name: value for name, value in asdict(self).items() if name != "closed"}
+        return {"tables_version": TABLES_VERSION, **kept}
 
     def is_sound(self) -> bool:
         links, columns = [each.link for each in self.relations], [self.target, *self.attributes]

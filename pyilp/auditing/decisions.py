@@ -48,6 +48,26 @@ class _Outdated(Exception):
         self.kind, self.problem = kind, problem
 
 
+@dataclass(frozen=True)
+class DecisionRows:
+    """The rows of a decisions file, or some of them, each with its line."""
+
+    path: Path
+    rows: list[tuple[int, Row]]
+
+    @classmethod
+    def read(cls, source: StrPath | pd.DataFrame) -> "DecisionRows":
+        if isinstance(source, pd.DataFrame):
+            text = source.to_csv(index="example" in source.index.names)
+        else:
+            advice = "Save it as CSV UTF-8. Decisions are UTF-8, whatever the data's encoding."
+            text = read_text(source, advice=advice)
+        return cls(place_of(source), list(rows_of(text, place_of(source))))
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
 def place_of(source: object) -> Path:
     """What messages call a file or a DataFrame of decisions."""
     return Path(source if isinstance(source, str | os.PathLike) else "decisions")
@@ -66,14 +86,8 @@ def read_decisions(
     With `relabel` they get their suggested labels instead. An outdated decision is passed over and counted, or if
     `strict` refused. `by_row_number` is the user's word that the rows of a table without a key have not moved.
     """
-    path = place_of(source)
-    if isinstance(source, pd.DataFrame):
-        text = source.to_csv(index="example" in source.index.names)
-    else:
-        text = read_text(
-            source, advice="Save it as CSV UTF-8. Decisions are UTF-8, whatever the data's encoding."
-        )
-    rows = list(rows_of(text, path))
+    found = source if isinstance(source, DecisionRows) else DecisionRows.read(source)
+    path, rows = found.path, found.rows
     cells = LABEL_CELLS[data.kind](data, [row for _, row in rows])
     reader = _Reader(data, path, cells, relabel, strict, by_row_number)
     for line, row in rows:

@@ -9,10 +9,10 @@ from pyilp.files import StrPath, check_outputs
 
 
 def guard_outputs(
-    outputs: Sequence[StrPath | None], data: Dataset, others: Iterable[StrPath | None] = ()
+    outputs: Sequence[StrPath | None], data: Dataset | None, others: Iterable[StrPath | None] = ()
 ) -> None:
     """Refuse to replace a file of the data, one of the `others` that were read, or a person's decisions."""
-    check_outputs(outputs, [*data.inputs, *filter(None, others)])
+    check_outputs(outputs, [*(() if data is None else data.inputs), *filter(None, others)])
     for output in (Path(output) for output in outputs if output is not None):
         if output.is_file() and _may_hold_decisions(output):
             from pyilp.auditing.decision_files import refuse_to_erase

@@ -147,9 +147,9 @@ class Database:
                 return [sa.literal_column("tableoid")] * (self.dialect == "postgresql") + [position]
         return key
 
-    def read(self, name: str) -> Table:
+    def read(self, name: str, *conditions: sa.ColumnElement[bool]) -> Table:
         order = self.order(name)
-        table = self._fetch(name, self._select(name).order_by(*order))
+        table = self._fetch(name, self._select(name).where(*conditions).order_by(*order))
         return table if order else _sorted(table)
 
     def sample(self, name: str, n_rows: int) -> Table:

@@ -35,7 +35,8 @@ class Modes:
     def __init__(self, schema: TableSchema, steps: list[Join], sizes: dict[str, int], gaps: Collection[str]):
         """`gaps` holds the predicates of the attributes that have missing values."""
         self.schema, self.sizes, self.gaps = schema, sizes, gaps
-        self.steps = [step for step in steps if _is_open(schema, step.relation.link, step.upward)]
+        self.steps = [step for step in steps if is_open(schema, step.relation.link, step.upward)]
+        self.upward = [step for step in steps if step.upward]
         self.tested = [attribute for attribute in known_attributes(schema) if attribute.kind != TEXT]
         self.clocks = schema.timing.clocks if schema.timing and schema.relations else []
         self.times = {clock.table: clock for clock in self.clocks if clock.guard}
@@ -56,7 +57,7 @@ class Modes:
         for attribute in self.tested:
             kind = CATEGORY if attribute.kind == CATEGORY else NUMBER
             yield _cell(attribute, row_type(self.schema, attribute.table), kind)
-        for step in (step for step in self.steps if step.upward):
+        for step in self.upward:
             yield _hop(step, row_type(self.schema, step.start), row_type(self.schema, step.end))
         example = row_type(self.schema, self.schema.target.table)
         for clock in self.clocks:
@@ -150,8 +151,9 @@ class Modes:
                 yield _aggregate("count", [*chain, _cell(attribute, row, constants)])
 
 
-def _is_open(schema: TableSchema, link: Link, upward: bool) -> bool:
-    return upward or schema.timing is None or link not in schema.timing.one_way
+def is_open(schema: TableSchema, link: Link, upward: bool) -> bool:
+    in_time = upward or schema.timing is None or link not in schema.timing.one_way
+    return in_time and (link, upward) not in schema.closed
 
 
 def _cell(attribute: Attribute, row: Term, value: Term) -> Term:
@@ -213,7 +215,7 @@ def table_modes(schema: TableSchema) -> dict[Mode, str]:
         alike = [r for r in schema.relations if (r.link.table, r.link.parent) == (link.table, link.parent)]
         by = f"[{','.join(link.columns)}]" if len(alike) > 1 or link.table == link.parent else ""
         for upward, start, end in ((True, link.table, link.parent), (False, link.parent, link.table)):
-            if not _is_open(schema, link, upward):
+            if not is_open(schema, link, upward):
                 continue
             pair = (_OTHER, _ROW) if upward == relation.parent_first else (_ROW, _OTHER)
             places = row_of(start, _ROW, OLD), row_of(end, _OTHER, NEW)

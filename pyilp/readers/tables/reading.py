@@ -46,6 +46,16 @@ def read_tables(
         raise InputError("--schema is for databases, and this is none. Leave it out.", place)
     else:
         tables, options, inputs = _read_files(place, options, encoding)
+    tables = without_results(tables, place)
+    task = translate(name_of(place), tables, options, like)
+    # A note on the whole source comes with each table, as not all of them need be used.
+    task.notes = list(dict.fromkeys(task.notes))
+    task.source.path, task.source.schema = place, schema
+    task.source.encoding, task.source.unread = encoding, inputs
+    return task
+
+
+def without_results(tables: Tables, place: Path | Address) -> Tables:
     results = [
         name
         for name in tables
@@ -57,15 +67,10 @@ def read_tables(
             table.declared_links = [link for link in table.declared_links if link.parent in tables]
     if not tables:
         raise InputError("there are no tables here.", str(place))
-    task = translate(_name(place), tables, options, like)
-    # A note on the whole source comes with each table, as not all of them need be used.
-    task.notes = list(dict.fromkeys(task.notes))
-    task.source.path, task.source.schema = place, schema
-    task.source.encoding, task.source.unread = encoding, inputs
-    return task
+    return tables
 
 
-def _name(place: Path | Address) -> str:
+def name_of(place: Path | Address) -> str:
     if isinstance(place, Address):
         return place.name or place.dialect
     return place.resolve().name if place.is_dir() else unpacked_name(place).stem
@@ -73,11 +78,7 @@ def _name(place: Path | Address) -> str:
 
 def _read_files(path: Path, options: TableOptions, encoding: str) -> tuple[Tables, TableOptions, list[Path]]:
     """The tables, the options that are left to apply to them, and the files that are the data's."""
-    left: list[Path] = []
-    if table_format(path):
-        files = dict.fromkeys(table_module(path).table_names(path), path)
-    else:
-        files, left = _table_files(path)
+    files, left = table_files(path)
     names, options = options.choose_tables(files)
     tables: Tables = {}
     for file in dict.fromkeys(files[name] for name in names):
@@ -88,9 +89,11 @@ def _read_files(path: Path, options: TableOptions, encoding: str) -> tuple[Table
     return tables, options, [*files.values(), *parts]
 
 
-def _table_files(folder: Path) -> tuple[dict[str, Path], list[Path]]:
+def table_files(path: Path) -> tuple[dict[str, Path], list[Path]]:
     """By their tables' names, and those that are passed over."""
-    sure, unsure = ([file for file in files if not _is_result(file)] for files in tables_in(folder))
+    if table_format(path):
+        return dict.fromkeys(table_module(path).table_names(path), path), []
+    sure, unsure = ([file for file in files if not _is_result(file)] for files in tables_in(path))
     files: dict[str, Path] = {}
     left = unsure if sure else []
     # Of a CSV file and its compressed or Parquet twin, the plain one is read.

@@ -169,6 +169,8 @@ def _methods(data: "Dataset | None", task: str) -> _Methods:
 
 
 def _taking_examples(learner: Any, name: str, data: "Dataset") -> Any:
+    if getattr(learner, "input_kind", None) == "examples":
+        return learner
     from sklearn.compose import ColumnTransformer
     from sklearn.pipeline import Pipeline
 

@@ -20,6 +20,7 @@ from pyilp.checks.hindsight import hindsight_notes
 from pyilp.checks.leaks import warn_of_slips
 from pyilp.dataset import Dataset
 from pyilp.errors import InputError, kept_warnings, located, warn
+from pyilp.features.views import key_order
 from pyilp.files import StrPath, csv_text
 from pyilp.filters import BaseFilter, Review
 from pyilp.methods import AUTO, filter_name, resolve_filter, resolve_learner
@@ -76,14 +77,14 @@ class Audit:
     @cached_property
     def reasons(self) -> Mapping[int, Reason]:
         """Why each doubtful example is suspected, by its position. Each is worked out when it is first asked for."""
-        order = _judging_order(self.data)
+        order = key_order(self.data)
         present = order[self.decided[order] != "drop"]
         return Reasons(self.data, present, self.labels, self.suggested, self.doubtful, self.causes)
 
     @cached_property
     def ranking(self) -> NDArray[np.intp]:
         """The examples' positions, the most suspicious first."""
-        return np.lexsort((_judging_order(self.data).argsort(), -self.scores, ~self.flagged))
+        return np.lexsort((key_order(self.data).argsort(), -self.scores, ~self.flagged))
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -178,7 +179,7 @@ def audit(
     name, data = filter_name(filter), as_dataset(data, target)
     given = Decisions() if decisions is None else read_decisions(decisions, data, by_row_number=by_row_number)
     labels, decided = _after_decisions(data, given)
-    order = _judging_order(data)
+    order = key_order(data)
     present = order[decided[order] != "drop"]
     if not len(labels):
         raise InputError("there are no labelled examples to audit.", data.place)
@@ -233,14 +234,6 @@ def audit(
     )
     _warn_of_stale(found, given, place_of(decisions))
     return found
-
-
-def _judging_order(data: Dataset) -> NDArray[np.intp]:
-    """Rows go by their keys, since a database gives them in no order of its own."""
-    if not data.source.generated:
-        return np.arange(len(data))
-    ids = data.examples.ids.astype(str)
-    return np.lexsort((ids, np.char.str_len(ids)))
 
 
 def _after_decisions(data: Dataset, decisions: Decisions) -> tuple[NDArray[Any], NDArray[np.str_]]:

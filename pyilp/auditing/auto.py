@@ -4,19 +4,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.special import expit
-from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from pyilp.auditing import notes
 from pyilp.auditing.copies import see_past_copies
 from pyilp.auditing.learning import Lessons
-from pyilp.auditing.opinions import opinions_of, others_alike
+from pyilp.auditing.opinions import as_shares, opinions_of, others_alike
 from pyilp.dataset import Examples
 from pyilp.features.aggregates import Floats
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.features.views import Views
 from pyilp.filters import LabelScores, Theory, score_labels
 from pyilp.learners.rules.classifier import RuleSetClassifier
+from pyilp.learners.rules.search import chance_of_all_rules
 from pyilp.readers.loading import as_examples
 
 if TYPE_CHECKING:  # mypy knows the package by its folder's name.
@@ -57,19 +57,24 @@ class AutoFilter(BaseFilter):
     def _judge(self, run: FilterRun, active: np.ndarray) -> Verdict:
         lessons = Lessons.of(run)
 
-        def score(views: Views, theory: Theory | None = None, *more: Floats) -> LabelScores:
-            opinions = list(more)
-            for opinion in opinions_of(views, lessons.codes, len(run.classes), run.seed, lessons.weights):
+        def score(views: Views, with_rules: bool = False) -> LabelScores:
+            coming = opinions_of(
+                views, lessons.codes, len(run.classes), run.seed, lessons.weights, run.n_jobs
+            )
+            theory, opinions = None, list[Floats]()
+            if with_rules:
+                theory, *opinions = rules_opinion(lessons.X, lessons.codes, run.seed)
+            for opinion in coming:
                 opinions.append(opinion)
                 run.count_fits(1)
-            if more and views.vocabulary():
+            if with_rules and views.vocabulary():
                 # Among thousands of words, a few rules are either most of the concept or too little to weigh.
                 errors = [((each - np.eye(len(run.classes))[lessons.codes]) ** 2).sum() for each in opinions]
                 opinions = opinions[1:] if errors[0] > np.median(errors) else opinions
             return score_labels(lessons.seen, opinions, theory=theory, outcomes=lessons.outcomes)
 
         views = Views.of(lessons.X)
-        found = score(views, *rules_opinion(lessons.X, lessons.codes, run.seed))
+        found = score(views, with_rules=True)
         found, copies = see_past_copies(views, found, score, run.seed)
         found = lessons.applied_to(found, views)
 
@@ -95,9 +100,11 @@ def rules_opinion(X: Examples, codes: Indices, seed: int) -> tuple[Theory, Float
     """What sampled rule lists say: of the true classes, and of the labels."""
     rules = RuleSetClassifier(random_state=seed).fit(X, codes)
     # Dividing the posterior by the likelihood of an example's own label leaves that label out.
-    left_out = normalize(rules.posterior_proba(X) / np.maximum(rules.noise_matrix_.T[codes], 1e-9), "l1")
+    left_out = as_shares(rules.posterior_proba(X) / np.maximum(rules.noise_matrix_.T[codes], 1e-9))
     # To be exact, the lists must be more than luck, and the search must have met each of the concept's rules.
-    credence = expit(rules.log_bayes_factor_) * rules.searched_share_ ** (len(rules.classes_) + 1)
+    credence = expit(rules.log_bayes_factor_) * chance_of_all_rules(
+        rules.searched_share_, len(rules.classes_)
+    )
     return Theory(left_out, min(float(credence), _SUREST_THEORY)), left_out @ rules.noise_matrix_
 
 

@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from pyilp.auditing.opinions import TREE_EXAMPLES
 from pyilp.features.aggregates import Selection
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.features.spelling import path_name
 from pyilp.features.views import Views
 from pyilp.filters import LabelScores

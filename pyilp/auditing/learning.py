@@ -8,7 +8,7 @@ import numpy as np
 from pyilp.auditing.opinions import similarity_of
 from pyilp.dataset import Examples
 from pyilp.features.aggregates import Floats
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.features.views import Views
 from pyilp.filters import LabelScores
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyilp.dataset import Dataset
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.filters import LabelScores
 from pyilp.logic.writing import number_text
 from pyilp.phrases import listed

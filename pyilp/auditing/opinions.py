@@ -1,56 +1,94 @@
 """What several learners say of each example's label, none of them having seen it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.preprocessing import normalize
+from joblib import Parallel, delayed
+from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
-from pyilp.auditing.ridge import Kernel, gaussian_kernel, left_out, linear_kernel, tanimoto_kernel
+from pyilp.auditing.ridge import Kernel, LinearKernel, gaussian_kernel, left_out, tanimoto_kernel
 from pyilp.auditing.stumps import left_out_stumps
 from pyilp.features.aggregates import Floats
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.features.steps import pointers
 from pyilp.features.views import Dense, Views
 
-_TREES, _LEAF, TREE_EXAMPLES = 150, 5, 3_000
+_TREES, _LEAF, TREE_EXAMPLES = 100, 5, 3_000
+_TREE_SHARE, _SPLIT_FEATURES = 0.4, 30
+"""A tree sees this share of the examples. A split tries so many features, or the root of their number if more."""
 _FOREST_WORDS = 500
 _PENALTY, _LINEAR_PENALTY = 2.0, 10.0
 _GROUPINGS, _FOLDS, _BRANCHES = 3, 4, 4
 
+Learner = Callable[[], Iterable[Floats]]
+
 
 def opinions_of(
-    views: Views, codes: Indices, n_classes: int, seed: int, weights: Floats | None = None
+    views: Views,
+    codes: Indices,
+    n_classes: int,
+    seed: int,
+    weights: Floats | None = None,
+    n_jobs: int | None = None,
 ) -> Iterator[Floats]:
-    """Each learner's probability of each label (columns) for each example. A weight counts as so many examples."""
-    labels, rng = np.eye(n_classes)[codes], np.random.default_rng(seed)
+    """Each learner's probability of each label (columns) for each example. A weight counts as so many examples.
+
+    With several jobs, threads start on them at once, so the caller can do other work before it asks.
+    """
+    learners = _learners(views, codes, n_classes, seed, weights)
+    threads = Parallel(
+        n_jobs or 1, require="sharedmem", pre_dispatch="all", batch_size=1, return_as="generator"
+    )
+    return (opinion for said in threads(delayed(each)() for each in learners) for opinion in said)
+
+
+def _learners(
+    views: Views, codes: Indices, n_classes: int, seed: int, weights: Floats | None
+) -> list[Learner]:
+    labels, words = np.eye(n_classes)[codes], views.vocabulary()
     votes = labels if weights is None else labels * weights[:, None]
-    kernels: list[tuple[Kernel, float]] = []
-    words = views.vocabulary()
+
+    def forest() -> list[Floats]:
+        matrix = views.ranks
+        if words:
+            matrix = np.hstack([matrix, words.counts[:, :_FOREST_WORDS].astype(np.float32).toarray()])
+        return [_out_of_bag(matrix, codes, n_classes, seed, weights)]
+
+    def ridge(kernel: Callable[[], Kernel], penalty: float = _PENALTY) -> list[Floats]:
+        said = left_out(kernel(), labels, penalty, np.random.default_rng(seed), weights)
+        return [] if said is None else [as_shares(said.clip(1e-6))]
+
+    def neighbours() -> list[Floats]:
+        # Smoothed by one neighbour who is like all the other examples.
+        usual = (labels.sum(axis=0) - labels) / (len(labels) - 1)
+        return [as_shares(each.totals(votes) + usual) for each in views.neighbourhoods]
+
+    found: list[Learner] = []
     if views.features:
-        common = [words.counts[:, :_FOREST_WORDS].astype(np.float32).toarray()] if words else []
-        yield _out_of_bag(np.hstack([views.ranks, *common]) if words else views.ranks, codes, seed, weights)
+        found.append(forest)
         if not words:
-            yield left_out_stumps(views.ranks, codes, n_classes)
+            found.append(lambda: [left_out_stumps(views.ranks, codes, n_classes)])
         if groupings := views.groupings()[:_GROUPINGS]:
-            yield from _within_branches(views.ranks, groupings, votes, rng)
+            found.append(
+                partial(_within_branches, views.ranks, groupings, votes, np.random.default_rng(seed))
+            )
         balanced = views.balanced()
-        kernels += [(gaussian_kernel(balanced), _PENALTY), (linear_kernel(balanced), _LINEAR_PENALTY)]
+        found.append(partial(ridge, partial(gaussian_kernel, balanced)))
+        found.append(partial(ridge, partial(LinearKernel, balanced), _LINEAR_PENALTY))
     if views.bags:
-        kernels.append((linear_kernel(views.weighted_bags()), _PENALTY))
+        found.append(partial(ridge, lambda: LinearKernel(views.weighted_bags())))
     if words:
         # Among all the bags, it weighs no more than the smallest.
-        kernels.append((linear_kernel(replace(views, bags=[words]).weighted_bags()), _PENALTY))
-        kernels.append((tanimoto_kernel(words.counts.log1p().astype(np.float32)), _PENALTY))
-    for kernel, penalty in kernels:
-        if (said := left_out(kernel, labels, penalty, rng, weights)) is not None:
-            yield normalize(said.clip(1e-6), "l1")
-    # Smoothed by one neighbour who is like all the other examples.
-    usual = (labels.sum(axis=0) - labels) / (len(labels) - 1)
-    for neighbourhood in views.neighbourhoods:
-        yield normalize(neighbourhood.totals(votes) + usual, "l1")
+        found.append(partial(ridge, lambda: LinearKernel(replace(views, bags=[words]).weighted_bags())))
+        found.append(partial(ridge, lambda: tanimoto_kernel(words.counts.log1p().astype(np.float32))))
+    return [*found, neighbours]
+
+
+def as_shares(rows: Floats) -> Floats:
+    return np.asarray(rows / rows.sum(axis=1, keepdims=True))
 
 
 def similarity_of(views: Views) -> Kernel | None:
@@ -66,17 +104,27 @@ def others_alike(keys: Indices, labels: Floats) -> Floats:
     return np.asarray(np.asarray(pointers(numbers, len(distinct)).T @ labels)[numbers] - labels)
 
 
-def _out_of_bag(matrix: Dense, codes: Indices, seed: int, weights: Floats | None) -> Floats:
-    n, width = matrix.shape
-    forest = RandomForestClassifier(
-        _TREES,
-        min_samples_leaf=max(1, min(_LEAF, n // 40, n // (4 * (int(codes.max()) + 1)))),
-        max_features=max(1, min(int(4 * np.sqrt(width)), width // 2)),
-        max_samples=max(1, min(n // 2, TREE_EXAMPLES)),
-        oob_score=True,
-        random_state=seed,
+def _out_of_bag(matrix: Dense, codes: Indices, n_classes: int, seed: int, weights: Floats | None) -> Floats:
+    """A random forest's votes. scikit-learn's own spends longer on checks than on trees as small as these."""
+    (n, width), rng = matrix.shape, np.random.default_rng(seed)
+    tree = DecisionTreeClassifier(
+        min_samples_leaf=max(1, min(_LEAF, n // 40, n // (4 * n_classes))),
+        max_features=max(1, min(max(_SPLIT_FEATURES, int(np.sqrt(width))), width // 2)),
+        random_state=np.random.RandomState(rng.bit_generator),
     )
-    return np.asarray(forest.fit(matrix, codes, weights).oob_decision_function_)
+    by_example, votes = np.ascontiguousarray(matrix), np.full((n, n_classes), 1e-9)
+    with config_context(skip_parameter_validation=True):
+        for _ in range(_TREES):
+            rows = rng.choice(n, max(1, min(int(_TREE_SHARE * n), TREE_EXAMPLES)), replace=False)
+            tree.fit(
+                by_example[rows], codes[rows], None if weights is None else weights[rows], check_input=False
+            )
+            shares = np.zeros((tree.tree_.node_count + 1, n_classes))
+            shares[:-1, tree.classes_] = tree.tree_.value[:, 0]
+            leaves = tree.tree_.apply(by_example)
+            leaves[rows] = -1
+            votes += shares.take(leaves, axis=0)
+    return as_shares(votes)
 
 
 def _within_branches(
@@ -95,8 +143,8 @@ def _within_branches(
             criterion="entropy", max_leaf_nodes=_BRANCHES, min_impurity_decrease=price, random_state=0
         )
         branches = tree.fit(matrix[rows], labels[rows].argmax(axis=1)).apply(matrix)
-        usual = normalize(others_alike(branches, labels) + 1 / labels.shape[1], "l1")
+        usual = as_shares(others_alike(branches, labels) + 1 / labels.shape[1])
         for said, groups in zip(found, groupings, strict=True):
             totals = others_alike(groups * tree.tree_.node_count + branches, labels) + usual
-            said[folds == fold] = normalize(totals[folds == fold], "l1")
+            said[folds == fold] = as_shares(totals[folds == fold])
     return found

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from pyilp.features.aggregates import Floats
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.features.steps import Matrix
 
 Kernel = Callable[[Indices, Indices], NDArray[np.float32]]
@@ -16,8 +16,16 @@ Kernel = Callable[[Indices, Indices], NDArray[np.float32]]
 EXACT_EXAMPLES, CENTRES = 3_000, 1_000
 """With more examples than the first number, they are compared with so many of them (Nystroem's method)."""
 
+FITTED_EXAMPLES = 30_000
+"""Enough for that many centres. The regression has seen no label of any further example."""
+
 _INTERCEPT = 10.0
-_BLOCK = 5_000
+_FLAT = 1e-4
+_BLOCK = 2_000
+_COMMON = 0.05
+"""A sparse column with more than this share filled is quicker to multiply as a dense one."""
+_SINGLE_PRECISION_PENALTY = 0.5
+"""From here on, the rounding of 32-bit floats is lost in the penalty."""
 
 
 def gaussian_kernel(matrix: NDArray[np.float32]) -> Kernel:
@@ -34,17 +42,33 @@ def gaussian_kernel(matrix: NDArray[np.float32]) -> Kernel:
     return kernel
 
 
-def linear_kernel(matrix: Matrix) -> Kernel:
-    def kernel(rows: Indices, columns: Indices) -> NDArray[np.float32]:
-        found = matrix[rows] @ matrix[columns].T
-        return np.asarray(found.toarray() if sparse.issparse(found) else found)
+class LinearKernel:
+    """The products of dense or sparse rows."""
 
-    return kernel
+    def __init__(self, matrix: Matrix):
+        self._common, self._rare = matrix, None
+        if sparse.issparse(matrix):
+            common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > _COMMON * matrix.shape[0]
+            self._common, self._rare = matrix[:, common], matrix[:, ~common]
+        self.matrix = matrix
+
+    def __call__(self, rows: Indices, columns: Indices) -> NDArray[np.float32]:
+        found: NDArray[np.float32] = _dense(self._common[rows]) @ _dense(self._common[columns]).T
+        if self._rare is not None:
+            found += (self._rare[rows] @ self._rare[columns].T).toarray()
+        return found
+
+    def with_intercept(self, rows: Indices) -> NDArray[np.float32]:
+        return np.hstack([_dense(self.matrix[rows]), np.ones((len(rows), 1), dtype=np.float32)])
+
+
+def _dense(matrix: Matrix) -> NDArray[np.float32]:
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
 
 
 def tanimoto_kernel(matrix: Matrix) -> Kernel:
     """What two sparse rows share, as a part of what either has."""
-    products, squares = linear_kernel(matrix), matrix.multiply(matrix).sum(axis=1)
+    products, squares = LinearKernel(matrix), matrix.multiply(matrix).sum(axis=1)
 
     def kernel(rows: Indices, columns: Indices) -> NDArray[np.float32]:
         shared = products(rows, columns)
@@ -62,11 +86,20 @@ def left_out(
     The kernel is scaled to unit variance, so `penalty` is the ratio of the noise's variance to the signal's.
     A row's weight divides its noise.
     """
-    everyone, weights = np.arange(len(targets)), np.ones(len(targets)) if weights is None else weights
-    centres = everyone if len(everyone) <= EXACT_EXAMPLES else np.sort(rng.permutation(everyone)[:CENTRES])
+    n, weights = len(targets), np.ones(len(targets)) if weights is None else weights
+    shuffled = rng.permutation(n)
+    centres = np.sort(shuffled[: n if n <= EXACT_EXAMPLES else CENTRES])
+    if isinstance(kernel, LinearKernel) and kernel.matrix.shape[1] <= min(CENTRES, n // 2):
+        # A few columns serve as features, with no need for centres.
+        some = _dense(kernel.matrix[centres])
+        if (variance := some.var(axis=0, dtype=float).sum()) <= _FLAT * np.square(some).sum() / len(some):
+            return None
+        basis = np.diag(np.r_[np.full(some.shape[1], variance**-0.5), np.sqrt(_INTERCEPT)])
+        return _on_features(kernel.with_intercept, basis, targets, penalty, weights, shuffled)
+
     between = kernel(centres, centres)
     mean, size = between.mean(dtype=float), between.diagonal().mean(dtype=float)
-    if size - mean <= 1e-4 * size:
+    if size - mean <= _FLAT * size:
         return None
 
     def scaled(block: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -74,38 +107,55 @@ def left_out(
         block += np.float32(_INTERCEPT)
         return block
 
-    if len(centres) == len(everyone):
-        return _exactly(scaled(between).astype(float), targets, penalty / weights)
+    if len(centres) == n:
+        return _exactly(scaled(between), targets, penalty / weights)
     spreads, axes = np.linalg.eigh(scaled(between).astype(float))
     basis = axes[:, spreads > 1e-3] / np.sqrt(spreads[spreads > 1e-3])
-
-    roots = np.sqrt(weights)[:, None]
-
-    def blocks() -> Iterator[tuple[Indices, Floats]]:
-        for rows in np.array_split(everyone, -(-len(everyone) // _BLOCK)):
-            yield rows, scaled(kernel(rows, centres)) @ basis * roots[rows]
-
-    return _in_blocks(blocks, basis.shape[1], targets * roots, penalty) / roots
-
-
-def _exactly(gram: Floats, targets: Floats, penalties: Floats) -> Floats:
-    gram[np.diag_indices(len(gram))] += penalties
-    root, _ = linalg.lapack.dtrtri(
-        linalg.cholesky(gram.T, overwrite_a=True, check_finite=False), overwrite_c=True
+    return _on_features(
+        lambda rows: scaled(kernel(rows, centres)), basis, targets, penalty, weights, shuffled
     )
-    return np.asarray(targets - root @ (root.T @ targets) / np.einsum("ij,ij->i", root, root)[:, None])
 
 
-def _in_blocks(
-    blocks: Callable[[], Iterator[tuple[Indices, Floats]]], width: int, targets: Floats, penalty: float
+def _precision(penalty: float) -> type[np.floating]:
+    return np.float32 if penalty >= _SINGLE_PRECISION_PENALTY else np.float64
+
+
+def _exactly(gram: NDArray[np.float32], targets: Floats, penalties: Floats) -> Floats:
+    system = gram.astype(_precision(penalties.min()), copy=False)
+    system[np.diag_indices(len(system))] += penalties
+    root = linalg.cholesky(system.T, overwrite_a=True, check_finite=False)
+    root, _ = linalg.get_lapack_funcs("trtri", [root])(root, overwrite_c=True)
+    solved = root @ (root.T @ targets.astype(root.dtype))
+    return np.asarray(targets - solved / np.einsum("ij,ij->i", root, root)[:, None])
+
+
+def _on_features(
+    columns: Callable[[Indices], NDArray[np.float32]],
+    basis: Floats,
+    targets: Floats,
+    penalty: float,
+    weights: Floats,
+    shuffled: Indices,
 ) -> Floats:
-    scatter, moments = penalty * np.eye(width), np.zeros((width, targets.shape[1]))
-    for rows, features in blocks():
+    """The features of some examples are their `columns` times `basis`."""
+    kind, roots = _precision(penalty), np.sqrt(weights)[:, None]
+    fitted = [
+        (rows, columns(rows) @ basis.astype(kind) * roots[rows].astype(kind))
+        for rows in _blocks(shuffled[:FITTED_EXAMPLES])
+    ]
+    scatter, moments = penalty * np.eye(basis.shape[1]), np.zeros((basis.shape[1], targets.shape[1]))
+    for rows, features in fitted:
         scatter += features.T @ features
-        moments += features.T @ targets[rows]
+        moments += features.T @ (targets[rows] * roots[rows])
     inverse, found = np.linalg.inv(scatter), np.empty_like(targets)
-    for rows, features in blocks():
-        solved = features @ inverse
-        leverages = np.einsum("ij,ij->i", solved, features)[:, None]
-        found[rows] = (solved @ moments - leverages * targets[rows]) / (1 - leverages)
+    coefficients = inverse @ moments
+    for rows, features in fitted:
+        leverages = np.einsum("ij,ij->i", features @ inverse.astype(kind), features)[:, None]
+        found[rows] = (features @ coefficients / roots[rows] - leverages * targets[rows]) / (1 - leverages)
+    for rows in _blocks(shuffled[FITTED_EXAMPLES:]):
+        found[rows] = columns(rows) @ (basis @ coefficients)
     return found
+
+
+def _blocks(rows: Indices) -> Iterator[Indices]:
+    return (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))

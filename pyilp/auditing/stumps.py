@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from pyilp.features.aggregates import Floats
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 
 _PRIOR_EXAMPLES = 2.0
 """Each side of a split starts with so many, spread over the classes."""

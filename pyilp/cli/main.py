@@ -83,6 +83,8 @@ def _reserve_stdout() -> None:
 
 def main() -> None:
     _reserve_stdout()
+    # pyilp spreads its own work. The matrix library's idle threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # Labels may be in any script, whatever the locale.
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

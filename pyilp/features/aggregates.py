@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyilp.arrays import DAY
+from pyilp.features.entities import Indices
 from pyilp.features.paths import MetaPath, Walk
-from pyilp.features.steps import Graph, Matrix, Timeline, rows_of
+from pyilp.features.steps import Graph, Matrix, Timeline, row_sums, rows_of
 
 Floats = NDArray[np.float64]
 
@@ -60,12 +61,12 @@ def follow(graph: Graph, path: MetaPath) -> Matrix:
 
 def meeting(graph: Graph, condition: Condition) -> Floats:
     """For each thing, the number of ways in which it meets the condition."""
-    texts, numbers = graph.values[condition.path[-1]]
+    values = graph.values[condition.path[-1]]
     if condition.operator == "==":
-        chosen = texts == condition.constant
+        chosen = np.arange(len(values)) == values.places.get(condition.constant, -1)
     else:
         bound = float(condition.constant)
-        chosen = numbers >= bound if condition.operator == ">=" else numbers <= bound
+        chosen = values.numbers >= bound if condition.operator == ">=" else values.numbers <= bound
     return np.asarray(
         reduce(lambda ways, step: graph.matrices[step] @ ways, condition.path[::-1], chosen.astype(float))
     )
@@ -87,21 +88,23 @@ class ValueCounts:
                 self.things.data *= meeting(walk.graph, condition)[self.things.indices]
             self.things.eliminate_zeros()
         if selection.value:
-            self.texts, self.numbers = walk.graph.values[selection.value[-1]]
+            self.values = walk.graph.values[selection.value[-1]]
             self.counts = reduce(matmul, (walk.graph.matrices[step] for step in selection.value), self.things)
 
     @property
     def holders(self) -> NDArray[np.intp]:
         """The number of examples that have each value."""
-        return np.bincount(self.counts.indices, minlength=len(self.texts))
+        return np.bincount(self.counts.indices, minlength=len(self.values))
 
     def _counts_of(self, constants: Sequence[str]) -> Floats:
         """A row for each. Other data need not have them all."""
-        place = {constant: at for at, constant in enumerate(constants)}
-        places = np.array([place.get(text, -1) for text in self.texts.tolist()], dtype=np.intp)
-        found = np.zeros((len(constants) + 1, self.counts.shape[0]))
-        found[places[self.counts.indices], rows_of(self.counts)] = self.counts.data
-        return found[[place[constant] for constant in constants]]
+        wanted = np.array([self.values.places.get(constant, -1) for constant in constants])
+        distinct, rows = np.unique(wanted, return_inverse=True)
+        places = np.full(len(self.values) + 1, len(distinct))
+        places[distinct] = np.arange(len(distinct))
+        found = np.zeros((len(distinct) + 1, self.counts.shape[0]))
+        found[places[self.counts.indices], self._rows] = self.counts.data
+        return found[rows]
 
     def compute(self, features: Sequence[Feature]) -> Floats:
         """A row for each of `features`, which are all of this selection."""
@@ -112,54 +115,57 @@ class ValueCounts:
         with np.errstate(all="ignore"):
             for row, feature in zip(found, features, strict=True):
                 if feature.function == SHARE:
-                    row /= self._n_things
+                    row /= self.n_things
                 elif feature.function == FRACTION:
-                    row /= self._n_values
+                    row /= self.n_values
                 elif feature.constant is None:
                     row[:] = _FUNCTIONS[feature.function](self)
         found[~np.isfinite(found)] = np.nan
         return found
 
     @cached_property
-    def _n_things(self) -> Floats:
-        return np.asarray(self.things.sum(axis=1))
+    def n_things(self) -> Floats:
+        return row_sums(self.things)
 
     @cached_property
-    def _n_values(self) -> Floats:
-        return np.asarray(self.counts.sum(axis=1))
+    def n_values(self) -> Floats:
+        return row_sums(self.counts)
+
+    @cached_property
+    def _rows(self) -> Indices:
+        return rows_of(self.counts)
 
     @cached_property
     def _entries(self) -> Floats:
         """The number that each entry of `counts` stands for."""
         if self._selection.value[-1] in self._walk.graph.ages:
-            return self._ages(self.counts, self.numbers)
-        return np.asarray(self.numbers[self.counts.indices])
+            return self._ages(self.counts, self.values.numbers)
+        return np.asarray(self.values.numbers[self.counts.indices])
 
     def _ages(self, matrix: Matrix, seconds: Floats) -> Floats:
         moments = cast(Timeline, self._walk.graph.timeline).moments[self._walk.examples]
         return np.asarray((moments[rows_of(matrix)] - seconds[matrix.indices]) / DAY)
 
     def _sum(self) -> Floats:
-        sums = np.bincount(rows_of(self.counts), self.counts.data * self._entries, self.counts.shape[0])
+        sums = np.bincount(self._rows, self.counts.data * self._entries, self.counts.shape[0])
         return sums.astype(np.float64)
 
     def _mean(self) -> Floats:
-        return self._sum() / self._n_values
+        return self._sum() / self.n_values
 
     def _deviation(self) -> Floats:
-        rows = rows_of(self.counts)
-        squares = self.counts.data * (self._entries - self._mean()[rows]) ** 2
-        return np.sqrt(np.bincount(rows, squares, self.counts.shape[0]) / self._n_values)
+        squares = self.counts.data * (self._entries - self._mean()[self._rows]) ** 2
+        return np.sqrt(np.bincount(self._rows, squares, self.counts.shape[0]) / self.n_values)
 
     def _extreme(self, choose: np.ufunc) -> Floats:
-        found, some = np.full(self.counts.shape[0], np.nan), self._n_values > 0
+        found, some = np.full(self.counts.shape[0], np.nan), self.n_values > 0
         found[some] = choose.reduceat(self._entries, self.counts.indptr[:-1][some])
         return found
 
 
 _FUNCTIONS: dict[str, Callable[[ValueCounts], Floats]] = {
-    COUNT: lambda tally: tally._n_things,
-    SIZE: lambda tally: tally._n_values,
+    COUNT: lambda tally: tally.n_things,
+    SIZE: lambda tally: tally.n_values,
     ONLY: ValueCounts._mean,
     "sum": ValueCounts._sum,
     "mean": ValueCounts._mean,

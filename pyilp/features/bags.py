@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyilp.features.aggregates import Selection, ValueCounts
+from pyilp.features.entities import Indices, Texts
 from pyilp.features.paths import MetaPath, Walk, end_of
 from pyilp.features.steps import NUMBER, Matrix, Step
 
@@ -24,6 +25,9 @@ class Bag(NamedTuple):
     """The most common first."""
     counts: Matrix
 
+    def of_rows(self, rows: Indices) -> "Bag | None":
+        return _shared(self.selection, np.array(self.constants, dtype=object), self.counts[rows])
+
 
 def choose_bags(walk: Walk, paths: Sequence[MetaPath], budget: float = 1.0) -> list[Bag]:
     room = budget * max(_SMALL_BAGS, _ENTRIES_PER_LINK * walk.graph.n_links)
@@ -33,14 +37,22 @@ def choose_bags(walk: Walk, paths: Sequence[MetaPath], budget: float = 1.0) -> l
             if (cost := walk.cost(path, step)) > room:
                 continue
             counted = ValueCounts(walk, Selection(path, (step,)))
-            holders = counted.holders
-            kept = np.argsort(-holders, kind="stable")[: np.count_nonzero(holders >= _FEWEST_HOLDERS)]
-            if len(kept) and (holders[kept[-1]] < len(walk.examples) or len(kept) > 1):
+            if bag := _shared(Selection(path, (step,)), counted.values.texts, counted.counts):
                 room -= cost
-                bags.append(
-                    Bag(Selection(path, (step,)), counted.texts[kept].tolist(), counted.counts[:, kept])
-                )
+                bags.append(bag)
     return bags
+
+
+def _shared(selection: Selection, texts: Texts, counts: Matrix) -> Bag | None:
+    """The values that several examples have, if those tell any apart."""
+    holders = np.bincount(counts.indices, minlength=len(texts))
+    kept = np.flatnonzero(holders >= _FEWEST_HOLDERS)
+    if not len(kept) or (len(kept) == 1 and holders[kept[0]] == counts.shape[0]):
+        return None
+    # Ties go by name, so that the order of the rows has no say.
+    kept = kept[texts[kept].argsort()]
+    kept = kept[np.argsort(-holders[kept], kind="stable")]
+    return Bag(selection, texts[kept].tolist(), counts[:, kept])
 
 
 def _counted(walk: Walk, path: MetaPath) -> Iterator[Step]:

@@ -42,7 +42,7 @@ def choose_aggregates(walk: Walk, paths: Sequence[MetaPath], budget: float = 1.0
         counted = ValueCounts(walk, selection)
         candidates = list(_features(selection, counted, walk.graph))
         for feature, column in zip(candidates, counted.compute(candidates), strict=True):
-            signature = hashlib.blake2b(column.tobytes(), digest_size=16).digest()
+            signature = hashlib.sha256(column).digest()
             if signature not in seen and _varies(column):
                 seen.add(signature)
                 features.append(feature)
@@ -71,7 +71,7 @@ def _features(selection: Selection, counted: ValueCounts, graph: Graph) -> Itera
     if not selection.value:
         yield Feature(selection, COUNT)
         return
-    single = counted.things.sum(axis=1).max() <= 1
+    single = counted.n_things.max() <= 1
     holders = counted.holders
     if selection.value[-1].target == NUMBER:
         is_age = selection.value[-1] in graph.ages
@@ -79,7 +79,7 @@ def _features(selection: Selection, counted: ValueCounts, graph: Graph) -> Itera
             functions = ["sum", "mean", "min", "max"]
         elif selection.condition or (is_age and not single):
             functions = ["max", "min"]
-        elif counted.counts.sum(axis=1).max() <= 1:
+        elif counted.n_values.max() <= 1:
             functions = [ONLY]
         else:
             functions = ["mean", "min", "max", "sum", "deviation"]
@@ -88,11 +88,11 @@ def _features(selection: Selection, counted: ValueCounts, graph: Graph) -> Itera
             selection.condition
             or is_age
             or not 2 < np.count_nonzero(holders) <= CODES
-            or (counted.numbers % 1).any()
+            or (counted.values.numbers % 1).any()
         ):
             return
     for number in np.argsort(-holders, kind="stable")[:COMMON_VALUES].tolist():
         if holders[number] >= _FEWEST_HOLDERS:
-            yield Feature(selection, COUNT, counted.texts[number])
+            yield Feature(selection, COUNT, counted.values.text(number))
             if not single and not selection.condition:
-                yield Feature(selection, SHARE, counted.texts[number])
+                yield Feature(selection, SHARE, counted.values.text(number))

@@ -79,15 +79,13 @@ def _conditions(
     graph: Graph, value: MetaPath, counts: np.ndarray, total: float
 ) -> Iterator[tuple[float, Condition]]:
     """Each with a cost: categories before thresholds, and common ones before rare."""
-    texts = graph.values[value[-1]].texts
+    text = graph.values[value[-1]].text
     if value[-1].target == NUMBER:
         if np.count_nonzero(counts) > 1:
             for operator, quantile in _QUANTILES:
-                yield (
-                    1.0,
-                    Condition(value, operator, texts[counts.cumsum().searchsorted(quantile * counts.sum())]),
-                )
+                place = int(counts.cumsum().searchsorted(quantile * counts.sum()))
+                yield 1.0, Condition(value, operator, text(place))
         return
     for rank, number in enumerate(np.argsort(-counts, kind="stable")[:_CATEGORIES].tolist()):
         if counts[number] > 1 and counts[number] != total:
-            yield rank / 10, Condition(value, "==", texts[number])
+            yield rank / 10, Condition(value, "==", text(number))

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyilp.dataset import Dataset
 from pyilp.features.aggregates import Floats, Selection
-from pyilp.features.listing import Indices, Texts
+from pyilp.features.entities import Indices, Texts
 from pyilp.features.marks import Mark
 from pyilp.features.neighbours import find_neighbourhoods
 from pyilp.features.paths import MetaPath, Walk

@@ -1,21 +1,25 @@
-"""Has Prolog list each relation's answers, outwards from the examples' keys."""
+"""Lists each relation's answers, outwards from the examples' keys.
 
+Prolog is asked, except for a table's own columns and links. Their arrays give the same answers in the same order.
+"""
+
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyilp.arrays import ColumnArray, FactArrays
 from pyilp.dataset import Dataset
 from pyilp.engine.session import Forbidden, Refusal
-from pyilp.features.relations import ANY, EXAMPLE, INPUT, Relation
+from pyilp.features.entities import Entities, Indices, TableRows, Texts
+from pyilp.features.relations import ANY, EXAMPLE, INPUT, Output, Relation
+from pyilp.language.joins import Adjacency, Hop
 from pyilp.logic.terms import Struct, Term, conjunction, variables
-from pyilp.logic.writing import number_text
 from pyilp.target import key_variables
-
-Indices = NDArray[np.intp]
-Texts = NDArray[np.object_]
 
 ROUNDS = 6
 """Enough for the longest path, a lookup from its end, and the values there."""
@@ -27,35 +31,8 @@ _INFERENCES_PER_INPUT = 1_000
 _MOST_ANSWERS, _ANSWERS_PER_FACT = 1_000_000, 4
 """Rules can make up things without end. Listing stops at the first number plus the second for each fact."""
 
-_NO_OWNER = -1
-
-
-class Entities:
-    """The things of one type, numbered as they are met.
-
-    Where a type's relations take the example's key too, a name such as `o1` means another thing in each example.
-    Such a type is `owned`, and a thing is a name together with the position of its example.
-    """
-
-    def __init__(self, owned: bool):
-        self.owned = owned
-        self._numbers: dict[tuple[int, str], int] = {}
-
-    def __len__(self) -> int:
-        return len(self._numbers)
-
-    @property
-    def owners(self) -> Indices:
-        return np.array([owner for owner, _ in self._numbers], dtype=np.intp)
-
-    @property
-    def names(self) -> Texts:
-        return np.array([name for _, name in self._numbers], dtype=object)
-
-    def number(self, owners: Indices, names: Texts) -> Indices:
-        known, owners = self._numbers, owners if self.owned else np.full(len(names), _NO_OWNER)
-        pairs = zip(owners.tolist(), names.tolist(), strict=True)
-        return np.array([known.setdefault(pair, len(known)) for pair in pairs], dtype=np.intp)
+_SPELLED_ALIKE = re.compile(r"'[A-Za-z0-9][ -&(-\[\]-~]*'")
+"""A quoted atom that needs its quotes, and no escapes."""
 
 
 @dataclass
@@ -63,7 +40,8 @@ class Answers:
     """A relation's answers: the thing that each was asked of, and for each column its text or its thing."""
 
     sources: list[Indices] = field(default_factory=list)
-    texts: dict[int, list[Texts]] = field(default_factory=dict)
+    texts: dict[int, list[NDArray[Any]]] = field(default_factory=dict)
+    """A table's numbers are left as floats."""
     things: dict[int, list[Indices]] = field(default_factory=dict)
     asked: int = 0
     """The things of the source type that have been asked."""
@@ -76,15 +54,24 @@ class Listing:
         types = {EXAMPLE, *key_types, *(relation.source for relation in relations)}
         owned = _owned_types(relations, types, data.target.n_keys)
         self.entities = {kind: Entities(kind in owned) for kind in sorted(types)}
+        for relation in relations:
+            source, stored = self.entities[relation.source], _stored(data.arrays, relation)
+            if data.arrays and stored and not source.owned and not isinstance(source, TableRows):
+                table = stored.start if isinstance(stored, Adjacency) else stored.table
+                self.entities[relation.source] = TableRows(table, _respelled(data, data.arrays.names[table]))
         self.answers = {relation: Answers() for relation in relations}
         self.failed: dict[Relation, str] = {}
         self._room = _MOST_ANSWERS + _ANSWERS_PER_FACT * sum(p.n_facts for p in data.store.predicates())
 
-        # Prolog spells the keys, so that they equal its spelling of an answer.
-        everyone, keys = np.arange(len(data.keys)), key_variables(data.target.n_keys)
+        everyone, keyed = np.arange(len(data.keys)), self.entities[key_types[0]]
         self.entities[EXAMPLE].number(everyone, data.keys)
-        _, names = _ask(data, data.keys.tolist(), data.target.key_pattern, keys, "true", len(everyone))
-        self.keys = [self.entities[t].number(everyone, n) for t, n in zip(key_types, names, strict=True)]
+        if data.arrays and isinstance(keyed, TableRows) and keyed.table == data.arrays.table:
+            self.keys = [keyed.number_at(everyone)]
+        else:
+            # Prolog spells the keys, so that they equal its spelling of an answer.
+            keys = key_variables(data.target.n_keys)
+            _, names = _ask(data, data.keys.tolist(), data.target.key_pattern, keys, "true", len(everyone))
+            self.keys = [self.entities[t].number(everyone, n) for t, n in zip(key_types, names, strict=True)]
         for turn in range(ROUNDS):
             met = {kind: len(entities) for kind, entities in self.entities.items()}
             for kind, entities in self.entities.items():
@@ -94,62 +81,95 @@ class Listing:
 
     def _extend(self, data: Dataset, relations: list[Relation], source: Entities, end: int) -> None:
         start = self.answers[relations[0]].asked
+        if not (
+            relations := [each for each in relations if not self._look_up(data, each, source, start, end)]
+        ):
+            return
         owners, names = source.owners[start:end], source.names[start:end].tolist()
         pattern = INPUT.name
         if source.owned:
             pattern = f"owned({data.target.key_pattern},{INPUT.name})"
             names = [f"owned({key},{name})" for key, name in zip(data.keys[owners], names, strict=True)]
-        numbers = _NumberColumns(data, names, self.entities)
         for relation in relations:
             try:
-                asked, columns = numbers.answers(relation) or _ask(
-                    data, names, pattern, relation.outputs, conjunction(relation.goal), self._room
-                )
+                goal = conjunction(relation.goal)
+                asked, columns = _ask(data, names, pattern, relation.outputs, goal, self._room)
             except Forbidden:
                 raise
             except Refusal as refusal:
                 self.failed[relation] = refusal.cause
                 del self.answers[relation]
                 continue
-            self._room -= len(asked)
-            found = self.answers[relation]
-            found.asked = end
-            found.sources.append(start + asked)
+            found = self._more(relation, start + asked, end)
             for number, (column, texts) in enumerate(zip(relation.columns, columns, strict=True)):
-                leads_on = column.type in self.entities and not (column.constant and column.type == ANY)
-                if leads_on:
+                if self._leads_on(column):
                     things = self.entities[column.type].number(owners[asked], texts)
                     found.things.setdefault(number, []).append(things)
-                if not leads_on or column.constant or column.compared or column.type == ANY:
+                if self._is_value(column):
                     codes, distinct = pd.factorize(texts)  # so that equal texts share their memory
                     found.texts.setdefault(number, []).append(distinct[codes])
 
-
-class _NumberColumns:
-    """Tables' columns of numbers are at hand as arrays, which give Prolog's answers in a tenth of the time."""
-
-    def __init__(self, data: Dataset, inputs: list[str], things: Collection[str]):
-        self._arrays, self._inputs, self._things = data.arrays, inputs, things
-        self._rows: dict[str, Indices] = {}
-
-    def answers(self, relation: Relation) -> tuple[Indices, list[Texts]] | None:
-        """As `_ask` gives them, or None if it must be asked."""
-        cells = self._arrays and self._arrays.columns.get(relation.predicate)
-        if not self._arrays or not cells or cells.categories is not None or len(relation.columns) != 1:
-            return None
-        column, plain = relation.columns[0], Struct(relation.predicate[0], (INPUT, *relation.outputs))
-        if relation.goal != (plain,) or column.constant or not column.compared or column.type in self._things:
-            return None
-        if cells.table not in self._rows:
-            self._rows[cells.table] = pd.Index(self._arrays.names[cells.table], dtype=object).get_indexer(
-                self._inputs
+    def _look_up(self, data: Dataset, relation: Relation, source: Entities, start: int, end: int) -> bool:
+        """Take the answers from the arrays, if they have them."""
+        stored = _stored(data.arrays, relation)
+        if not stored or not isinstance(source, TableRows) or source.places.max(initial=0) >= source.n_rows:
+            return False
+        (column,), rows = relation.columns, source.places[start:end]
+        if isinstance(stored, Adjacency):
+            target = self.entities.get(column.type)
+            if not isinstance(target, TableRows) or self._is_value(column):
+                return False
+            if (source.table, target.table) != (stored.start, stored.end):
+                return False
+            asked, reached = stored.follow(rows)
+            self._more(relation, start + asked, end).things.setdefault(0, []).append(
+                target.number_at(reached)
             )
-        # Prolog may spell a name otherwise.
-        if (self._rows[cells.table] < 0).any():
-            return None
-        codes, distinct = pd.factorize(cells.values[self._rows[cells.table]])
-        texts = np.array(list(map(number_text, distinct.tolist())), dtype=object)
-        return np.flatnonzero(codes >= 0), [texts[codes[codes >= 0]]]
+            return True
+        is_amount = column.compared and not column.constant
+        if stored.table != source.table or self._leads_on(column) or is_amount != (stored.categories is None):
+            return False
+        asked = np.flatnonzero(stored.filled(cells := stored.values[rows]))
+        cells = cells[asked]
+        if stored.categories is not None:
+            cells = _respelled(data, np.array(stored.categories, dtype=object))[cells]
+        self._more(relation, start + asked, end).texts.setdefault(0, []).append(cells)
+        return True
+
+    def _more(self, relation: Relation, sources: Indices, asked: int) -> Answers:
+        self._room -= len(sources)
+        found = self.answers[relation]
+        found.asked = asked
+        found.sources.append(sources)
+        return found
+
+    def _leads_on(self, column: Output) -> bool:
+        return column.type in self.entities and not (column.constant and column.type == ANY)
+
+    def _is_value(self, column: Output) -> bool:
+        return not self._leads_on(column) or column.constant or column.compared or column.type == ANY
+
+
+def _stored(arrays: FactArrays | None, relation: Relation) -> ColumnArray | Adjacency | None:
+    """The column or the link that the relation calls, if it does no more."""
+    if arrays is None or len(relation.columns) != 1:
+        return None
+    predicate, (output,) = relation.predicate, relation.outputs
+    if relation.goal == (Struct(predicate[0], (INPUT, output)),):
+        return arrays.columns.get(predicate) or arrays.hops.get(Hop(predicate, True))
+    is_reversed = relation.goal == (Struct(predicate[0], (output, INPUT)),)
+    return arrays.hops.get(Hop(predicate, False)) if is_reversed else None
+
+
+def _respelled(data: Dataset, texts: Texts) -> Texts:
+    """Constants as Prolog writes them in an answer."""
+    odd = [
+        at for at, text in enumerate(texts.tolist()) if text[0] == "'" and not _SPELLED_ALIKE.fullmatch(text)
+    ]
+    if odd:
+        texts = texts.copy()
+        texts[odd] = _ask(data, texts[odd].tolist(), INPUT.name, [INPUT], "true", len(odd))[1][0]
+    return texts
 
 
 def _owned_types(relations: Sequence[Relation], types: Collection[str], n_keys: int) -> set[str]:

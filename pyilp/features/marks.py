@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pyilp.dataset import Dataset
 from pyilp.features.aggregates import Floats, Selection, ValueCounts
-from pyilp.features.listing import Texts
+from pyilp.features.entities import Texts
 from pyilp.features.paths import Walk, end_of, length
 from pyilp.features.steps import rows_of
 
@@ -25,7 +25,7 @@ class Mark(NamedTuple):
         """Whether the walk's examples have the values of the marked ones at `places`."""
         wanted, counted = self.constants[places], ValueCounts(walk, self.selection)
         rows, borne = rows_of(counted.counts), np.array([each is None for each in wanted], dtype=bool)
-        borne[rows[counted.texts[counted.counts.indices] == wanted[rows]]] = True
+        borne[rows[counted.values.texts[counted.counts.indices] == wanted[rows]]] = True
         return borne
 
 
@@ -73,6 +73,6 @@ def _rarest(walk: Walk, selection: Selection) -> tuple[Mark, Floats]:
     order = np.lexsort((values, holders, rows))
     firsts = order[np.unique(rows[order], return_index=True)[1]]
     constants, shares = np.full(n, None, dtype=object), np.ones(n)
-    constants[rows[firsts]] = counted.texts[values[firsts]]
+    constants[rows[firsts]] = counted.values.texts[values[firsts]]
     shares[rows[firsts]] = (holders[firsts] - 1) / max(1, n - 1)
     return Mark(selection, constants), shares

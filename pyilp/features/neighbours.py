@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyilp.features.aggregates import Floats
+from pyilp.features.entities import Indices
 from pyilp.features.paths import MetaPath, Walk, end_of, may_meet_example, undoes
 from pyilp.features.steps import Graph, Matrix, Step, pointers
 
@@ -28,6 +29,11 @@ class Neighbourhood:
     def totals(self, values: Floats) -> Floats:
         """For each example, the sum of the rows of `values` of the others that it reaches."""
         return np.asarray(self.outward @ (self.inward @ values) - self.to_itself[:, None] * values)
+
+    def among(self, examples: Indices) -> "Neighbourhood":
+        return Neighbourhood(
+            self.path, self.outward[examples], self.inward[:, examples], self.to_itself[examples]
+        )
 
 
 def find_neighbourhoods(walk: Walk, paths: Sequence[MetaPath]) -> list[Neighbourhood]:

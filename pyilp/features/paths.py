@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from pyilp.arrays import is_earlier
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.features.relations import EXAMPLE
 from pyilp.features.steps import Graph, Matrix, Step, pointers, rows_of
 

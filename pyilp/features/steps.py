@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,7 +14,8 @@ from scipy import sparse
 
 from pyilp.dataset import Dataset, per_dataset
 from pyilp.errors import InputError, located, warn
-from pyilp.features.listing import Indices, Listing, Texts
+from pyilp.features.entities import Indices, Texts
+from pyilp.features.listing import Listing
 from pyilp.features.relations import EXAMPLE, INPUT, Relation, key_types_of, relations_of
 from pyilp.logic.terms import Struct, Term, Var, conjunction
 from pyilp.logic.writing import format_indicator, number_text
@@ -47,12 +49,28 @@ class Step:
         return self.target in (CATEGORY, NUMBER)
 
 
-class Values(NamedTuple):
-    """What the columns of a step's matrix stand for."""
+class Values:
+    """What the columns of a step's matrix stand for: texts, or ascending numbers, which are seldom spelled."""
 
-    texts: Texts
-    numbers: NDArray[np.float64]
-    """Ascending. Empty for categories."""
+    def __init__(self, distinct: NDArray[Any]):
+        self._distinct = distinct
+        self.numbers: NDArray[np.float64] = np.zeros(0) if distinct.dtype == object else distinct
+        """Empty for categories."""
+
+    def __len__(self) -> int:
+        return len(self._distinct)
+
+    def text(self, place: int) -> str:
+        return number_text(float(self.numbers[place])) if len(self.numbers) else str(self._distinct[place])
+
+    @cached_property
+    def texts(self) -> Texts:
+        spelled = list(map(number_text, self.numbers.tolist()))
+        return np.array(spelled, dtype=object) if spelled else self._distinct.astype(object, copy=False)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {text: place for place, text in enumerate(self.texts.tolist())}
 
 
 class Timeline(NamedTuple):
@@ -101,8 +119,9 @@ class Graph:
         """For each type whose things examples can share, the step from a thing to its name."""
         for kind, entities in listing.entities.items():
             if not entities.owned:
-                self.identities[kind] = Step("", kind, CATEGORY, INPUT, (), INPUT)
-                self._add_categories(self.identities[kind], np.arange(len(entities)), self.names[kind])
+                step = self.identities[kind] = Step("", kind, CATEGORY, INPUT, (), INPUT)
+                self.values[step] = Values(self.names[kind])
+                self.matrices[step] = pointers(np.arange(len(entities)), len(entities))
 
         self.example_type = key_types[0] if self.n_keys == 1 else None
         """The type whose things can be examples themselves."""
@@ -171,7 +190,7 @@ class Graph:
         relation: Relation,
         sources: Indices,
         things: dict[int, Indices],
-        texts: dict[int, Texts],
+        texts: dict[int, NDArray[Any]],
     ) -> None:
         def whole(target: str, result: Term) -> Step:
             return Step(relation.name, relation.source, target, INPUT, relation.goal, result, relation)
@@ -202,19 +221,18 @@ class Graph:
 
     def _add_categories(self, step: Step, sources: Indices, texts: Texts) -> None:
         codes, distinct = pd.factorize(texts, sort=True)
-        self.values[step] = Values(distinct, np.zeros(0))
+        self.values[step] = Values(distinct)
         self.matrices[step] = self._counts(step, sources, codes)
 
-    def _add_numbers(self, step: Step, sources: Indices, texts: Texts) -> None:
-        codes, distinct = pd.factorize(texts)
-        parsed = np.array([_number(text) for text in distinct], dtype=np.float64)[codes]
+    def _add_numbers(self, step: Step, sources: Indices, parsed: NDArray[Any]) -> None:
+        if parsed.dtype == object:
+            codes, distinct = pd.factorize(parsed)
+            parsed = np.array([_number(text) for text in distinct], dtype=np.float64)[codes]
         self._add_parsed(step, sources[~np.isnan(parsed)], parsed[~np.isnan(parsed)])
 
     def _add_parsed(self, step: Step, sources: Indices, numbers: NDArray[np.float64]) -> None:
         distinct, codes = np.unique(numbers, return_inverse=True)
-        self.values[step] = Values(
-            np.array(list(map(number_text, distinct.tolist())), dtype=object), distinct
-        )
+        self.values[step] = Values(distinct)
         self.matrices[step] = self._counts(step, sources, codes)
 
     def _add_degree(self, step: Step) -> None:
@@ -226,7 +244,7 @@ class Graph:
         self.degrees[counted] = step
 
     def _counts(self, step: Step, rows: Indices, columns: Indices) -> Matrix:
-        width = len(self.values[step].texts) if step.is_value else self.sizes[step.target]
+        width = len(self.values[step]) if step.is_value else self.sizes[step.target]
         return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(self.sizes[step.source], width))
 
 
@@ -240,6 +258,11 @@ def pointers(columns: Indices, width: int) -> Matrix:
 def rows_of(matrix: Matrix) -> Indices:
     """The row of each stored entry."""
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def row_sums(matrix: Matrix) -> NDArray[np.float64]:
+    """As `matrix.sum(axis=1)`, whose checks take longer than a small matrix's sums."""
+    return np.asarray(matrix @ np.ones(matrix.shape[1]))
 
 
 def _number(text: str) -> float:

@@ -1,13 +1,16 @@
 """What a reason must show: that the label is a certain class, or lies in a range."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pyilp.coverage.bitsets import to_positions
 from pyilp.export.words import quantity_text
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.reasons.naming import Names
 from pyilp.reasons.search import Claim
 
@@ -18,6 +21,8 @@ _AS_FAR_OUT = 0.1
 
 
 class Claims(ABC):
+    """`others` is a bitset of examples."""
+
     def __init__(self, labels: NDArray[Any], believed: NDArray[Any], names: Names):
         self._labels, self._believed, self._names = labels, believed, names
         self._made: dict[object, Claim] = {}
@@ -33,15 +38,15 @@ class Claims(ABC):
     def objecting(self, own: Any) -> Claim | None: ...
 
     @abstractmethod
-    def ending(self, claim: Claim, others: Indices) -> str:
+    def ending(self, claim: Claim, others: int) -> str:
         """What follows the count of the others that bear out the claim, if there is room."""
 
-    def fitted(self, claim: Claim, others: Indices, own: Any) -> Claim:
+    def fitted(self, claim: Claim, others: int, own: Any) -> Claim:
         """The claim as it is best said of these others."""
         return claim
 
-    def is_borne_out(self, claim: Claim, others: Indices, own: Any) -> bool:
-        return bool(2 * claim.holds[others].sum() > len(others))
+    def is_borne_out(self, claim: Claim, others: int, own: Any) -> bool:
+        return claim.holds_for_most(others)
 
     def verdict(self, own: Any, cause: str) -> str:
         """A last sentence, on the suspect's own label."""
@@ -50,24 +55,30 @@ class Claims(ABC):
 
 class ClassClaims(Claims):
     def rival(self, own: Any, similar: Indices) -> Any:
-        for labels in (self._believed[similar], self._labels):
-            classes, counts = np.unique(labels[labels != own], return_counts=True)
-            if len(classes):
-                return classes[counts.argmax()]
+        for classes, counts in (np.unique(self._believed[similar], return_counts=True), self._classes):
+            if (classes != own).any():
+                return classes[(counts * (classes != own)).argmax()]
         return own
+
+    @cached_property
+    def _classes(self) -> tuple[NDArray[Any], Indices]:
+        return np.unique(self._labels, return_counts=True)
 
     def suggesting(self, label: Any, own: Any) -> Claim:
         if label not in self._made:
             text = f"{self._names.target} = {self._names.label(label)}"
-            self._made[label] = Claim(label, text, self._labels == label, self._believed == label)
+            self._made[label] = Claim(
+                label, text, self._labels == label, self._believed == label, is_shared=True
+            )
         return self._made[label]
 
     def objecting(self, own: Any) -> Claim:
         return self.suggesting(own, own)
 
-    def ending(self, claim: Claim, others: Indices) -> str:
-        hits, size = claim.holds.sum() - claim.holds[others].sum(), len(claim.holds) - 1 - len(others)
-        if len(others) < _FEWEST_COMPARED or not size or hits / size > claim.holds[others].mean() - 0.01:
+    def ending(self, claim: Claim, others: int) -> str:
+        inside, n = claim.hits(others), others.bit_count()
+        hits, size = claim.holders.bit_count() - inside, len(claim.holds) - 1 - n
+        if n < _FEWEST_COMPARED or not size or hits / size > inside / n - 0.01:
             return ""
         share = f"{hits / size:.0%}" if 200 * hits > size else "under 1%"
         return f", against {share if hits else 'none'} of the rest"
@@ -87,11 +98,11 @@ class RangeClaims(Claims):
         places = np.clip(np.array([middle - _WINDOW, middle + _WINDOW]) * len(values), 0, len(values) - 1)
         # The search aims at a narrow range, and settles for values that are nearer to it than to the suspect's.
         narrow = self._range(values[places.astype(int)], label, own)
-        return narrow._replace(holds=np.abs(self._labels - label) < np.abs(self._labels - own))
+        return replace(narrow, holds=np.abs(self._labels - label) < np.abs(self._labels - own))
 
-    def fitted(self, claim: Claim, others: Indices, own: Any) -> Claim:
+    def fitted(self, claim: Claim, others: int, own: Any) -> Claim:
         """The range in which nearly all of the others lie, if they are nearer to the suggested value."""
-        values = np.sort(self._labels[others[claim.holds[others]]])
+        values = np.sort(self._labels[to_positions(others & claim.holders)])
         if not len(values):
             return claim
         spare = int(_AS_FAR_OUT * len(values) / 2)
@@ -110,20 +121,19 @@ class RangeClaims(Claims):
             f"from {quantity_text(low)} to {quantity_text(high)}" if low < high else f"= {quantity_text(low)}"
         )
         text = f"{self._names.target} {span}"
-        return Claim(
-            label, text, *((low <= each) & (each <= high) for each in (self._labels, self._believed))
-        )
+        holds, believed = ((low <= each) & (each <= high) for each in (self._labels, self._believed))
+        return Claim(label, text, holds, believed)
 
-    def is_borne_out(self, claim: Claim, others: Indices, own: Any) -> bool:
+    def is_borne_out(self, claim: Claim, others: int, own: Any) -> bool:
         """And few of the others are as far out as the suspect."""
-        beyond = (self._labels[others] - own) * (own - claim.label) >= 0
+        beyond = (self._labels[to_positions(others)] - own) * (own - claim.label) >= 0
         return super().is_borne_out(claim, others, own) and bool(beyond.mean() <= _AS_FAR_OUT)
 
     def objecting(self, own: Any) -> None:
         return None
 
-    def ending(self, claim: Claim, others: Indices) -> str:
-        median = float(np.median(self._labels[others]))
+    def ending(self, claim: Claim, others: int) -> str:
+        median = float(np.median(self._labels[to_positions(others)]))
         return f" (median {quantity_text(round(median) if abs(median) >= 1000 else float(f'{median:.4g}'))})"
 
     def verdict(self, own: Any, cause: str) -> str:

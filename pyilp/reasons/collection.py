@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyilp.dataset import Dataset
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.reasons.explaining import Explainer
 from pyilp.reasons.reason import Reason
 

@@ -1,21 +1,24 @@
 """The conditions that a reason may state: features that can be put in plain words, at round thresholds."""
 
-import itertools
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pyilp.coverage.bitsets import from_mask
 from pyilp.features.aggregates import COUNT, ONLY, SHARE, Feature, Floats, Selection, feature_matrix
 from pyilp.features.bags import Bag
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.features.paths import Walk, length, may_meet_example
 from pyilp.features.steps import HOLDS, NUMBER, Graph
+from pyilp.features.views import Views
 from pyilp.reasons.phrasing import Phraser, Test
 from pyilp.schema import DATE, TIME
 
 _BAG_VALUES, _BAG_CELLS = 3_000, 10_000_000
+_KEPT_CONDITIONS = 2_000
 _THRESHOLDS, _FEWEST_CUTS, _MOST_CUTS = 10_000, 8, 40
 """The features share the first number of thresholds, within the other two for each."""
 
@@ -40,12 +43,16 @@ class Cuts(NamedTuple):
 class Conditions:
     """`values` has a row for each of `features`, and a column per example."""
 
-    def __init__(self, walk: Walk, features: Sequence[Feature], bags: Sequence[Bag], phraser: Phraser):
-        room = min(_BAG_VALUES, _BAG_CELLS // len(walk.examples))
-        offered = itertools.chain((_plain(each, walk.graph) for each in features), _commonest(bags, room))
-        self.features = [each for each in dict.fromkeys(offered) if each and phraser.can_say(each)]
-        self.values = np.ascontiguousarray(feature_matrix(walk, self.features).T)
-        n_cuts = min(max(_THRESHOLDS // max(1, len(features)), _FEWEST_CUTS), _MOST_CUTS)
+    def __init__(self, walk: Walk, views: Views, phraser: Phraser):
+        known = dict(zip(views.features, views.values.T, strict=True))
+        offered = {plain: known.get(plain) for each in known if (plain := _plain(each, walk.graph))}
+        offered |= _commonest(views.bags, min(_BAG_VALUES, _BAG_CELLS // len(walk.examples)))
+        self.features = list(filter(phraser.can_say, offered))
+        self.values = np.empty((len(self.features), len(walk.examples)))
+        for row, feature in zip(self.values, self.features, strict=True):
+            row[:] = feature_matrix(walk, [feature])[:, 0] if (values := offered[feature]) is None else values
+        self.holders = lru_cache(_KEPT_CONDITIONS)(self._holders)
+        n_cuts = min(max(_THRESHOLDS // max(1, len(views.features)), _FEWEST_CUTS), _MOST_CUTS)
         rows = [
             (number, *cut)
             for number, feature in enumerate(self.features)
@@ -54,7 +61,8 @@ class Conditions:
         kinds = (np.intp, np.float64, np.bool_, np.bool_)
         self.cuts = Cuts(*(np.array([row[at] for row in rows], kind) for at, kind in enumerate(kinds)))
         self.costs = np.array([_cost(each, phraser) for each in self.features])[self.cuts.feature]
-        self.costs += _DIGIT * np.minimum(list(map(_digits, self.cuts.threshold.tolist())), 2)
+        distinct, places = np.unique(self.cuts.threshold, return_inverse=True)
+        self.costs += _DIGIT * np.minimum(list(map(_digits, distinct.tolist())), 2)[places]
         numbers: dict[object, int] = {}
         read = [[numbers.setdefault(c, len(numbers)) for c in phraser.columns_read(f)] for f in self.features]
         self.columns = np.array([(c[0], c[-1]) for c in read], np.intp).reshape(-1, 2)[self.cuts.feature]
@@ -74,6 +82,9 @@ class Conditions:
         values = self.values[:, examples][self.cuts.feature[conditions]]
         return np.asarray(np.where(upward, values >= threshold, values <= threshold) != denied)
 
+    def _holders(self, condition: int) -> int:
+        return from_mask(self.met(np.array([condition]), slice(None))[0])
+
 
 def _plain(feature: Feature, graph: Graph) -> Feature | None:
     """The number of ways on from a thing is a count of what they lead to. Nobody would say more of it."""
@@ -86,12 +97,13 @@ def _plain(feature: Feature, graph: Graph) -> Feature | None:
     return Feature(Selection((*selection.path, step)), COUNT)
 
 
-def _commonest(bags: Sequence[Bag], room: int) -> Iterator[Feature]:
+def _commonest(bags: Sequence[Bag], room: int) -> Iterator[tuple[Feature, Floats]]:
     """The bags nearest to the example get their turn first."""
     for bag in bags:
         kept = bag.constants[: room if length(bag.selection.path) <= 1 else room // len(bags)]
         room -= len(kept)
-        yield from (Feature(bag.selection, COUNT, constant) for constant in kept)
+        features = (Feature(bag.selection, COUNT, constant) for constant in kept)
+        yield from zip(features, bag.counts[:, : len(kept)].toarray(order="F").T, strict=True)
 
 
 def _cuts(feature: Feature, values: Floats, n: int, phraser: Phraser) -> Iterator[tuple[float, bool, bool]]:

@@ -49,11 +49,11 @@ def _deciding(test: Test, walk: Walk, phraser: Phraser) -> tuple[MetaPath, np.nd
     elif (
         selection.value and feature.function not in ("mean", "sum") and selection.value[-1] not in graph.ages
     ):
-        texts, numbers = graph.values[selection.value[-1]]
+        values = graph.values[selection.value[-1]]
         if feature.function in (COUNT, SHARE):
-            meets = texts == feature.constant
+            meets = values.texts == feature.constant
         else:
-            meets = numbers >= test.threshold if test.upward else numbers <= test.threshold
+            meets = values.numbers >= test.threshold if test.upward else values.numbers <= test.threshold
         things = things[follow(graph, selection.value)[things] @ meets > 0]
     # A reviewer sees the orders, and not the products that they look up.
     path = selection.path

@@ -1,12 +1,13 @@
 """The examples that are linked to a suspect, by a citation, a border or the same album."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
 
 import numpy as np
 
+from pyilp.coverage.bitsets import from_mask
 from pyilp.export.words import name_text
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.features.neighbours import Neighbourhood
 from pyilp.features.paths import MetaPath, length
 from pyilp.features.steps import Matrix
@@ -16,20 +17,28 @@ from pyilp.reasons.phrasing import Phraser
 SUSPECT = "\0"
 """Stands for the suspect's name. No other name can hold it."""
 
-_LONGEST = 2
+_LONGEST, _KEPT_GROUPS = 2, 1_000
 
 
-class Links(NamedTuple):
+class Links:
     """The paths that are said in the same words, as both directions of a citation are."""
 
-    text: str
-    """Such as `linked to SUSPECT through cites`."""
-    ways: list[Neighbourhood]
+    def __init__(self, text: str, ways: list[Neighbourhood]):
+        self.text, self.ways = text, ways
+        """The text is such as `linked to SUSPECT through cites`."""
+        self._beyond = lru_cache(_KEPT_GROUPS)(self._examples_beyond)
 
-    def of(self, example: int) -> Indices:
-        reached = [_row(way.inward, at) for way in self.ways for at in _row(way.outward, example).tolist()]
-        found = np.unique(np.concatenate([[example], *reached]))
-        return np.asarray(found[found != example])
+    def of(self, example: int) -> int:
+        """As a bitset."""
+        things = tuple(tuple(_row(way.outward, example).tolist()) for way in self.ways)
+        return self._beyond(things) & ~(1 << example)
+
+    def _examples_beyond(self, things: tuple[tuple[int, ...], ...]) -> int:
+        reached = np.zeros(self.ways[0].inward.shape[1], dtype=np.bool_)
+        for way, some in zip(self.ways, things, strict=True):
+            for thing in some:
+                reached[_row(way.inward, thing)] = True
+        return from_mask(reached)
 
 
 def _row(matrix: Matrix, row: int) -> Indices:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 
 Kind = Literal["conditions", "links", "identical", "similar", "none"]
 

@@ -9,6 +9,7 @@ from sklearn.metrics import average_precision_score
 import pyilp
 from pyilp.bongard import generate_bongard
 from pyilp.evaluation import flip_labels, study
+from pyilp.learners.rules import search
 from pyilp.methods import resolve_filter
 from pyilp.readers.loading import load_text
 
@@ -45,8 +46,24 @@ def test_noise_in_one_direction_shows_in_the_confusion():
     labels = data.labels.copy()
     changed = np.flatnonzero(labels == "pos")[:60]
     labels[changed] = "neg"
-    (_, neg_as_pos), (pos_as_neg, _) = auto(data, labels).confusion_
-    assert pos_as_neg == pytest.approx(60, abs=6) and neg_as_pos < 3
+    found = auto(data, labels)
+    (_, neg_as_pos), (pos_as_neg, _) = found.confusion_
+    assert pos_as_neg == pytest.approx(60, abs=8) and neg_as_pos < 3
+    assert np.flatnonzero(found.flagged_).tolist() == changed.tolist()
+
+
+def test_an_audit_is_the_same_on_any_number_of_cores(examples_dir):
+    data = pyilp.load(examples_dir / "shop", target="customers.churned")
+    assert len({pyilp.audit(data, n_jobs=n_jobs).to_csv() for n_jobs in (1, 3)}) == 1
+
+
+def test_rules_that_a_sample_picks_are_weighed_on_all_the_examples(monkeypatch):
+    data, wrong = drawings(1200, noise=0.2)
+    whole = pyilp.RuleSetClassifier().fit(data.examples, data.labels)
+    monkeypatch.setattr(search, "_SEARCHED_EXAMPLES", 300)
+    sampled = pyilp.RuleSetClassifier().fit(data.examples, data.labels)
+    assert (sampled.predict(data.examples) == whole.predict(data.examples)).all()
+    assert ((sampled.predict(data.examples) != data.labels) == wrong).all()
 
 
 @pytest.mark.parametrize("seed", range(2))

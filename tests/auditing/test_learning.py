@@ -111,8 +111,8 @@ def test_ridge_counts_a_weight_as_so_many_copies(exact_examples, monkeypatch):
     angles = rng.random(10) * np.pi
     points = np.column_stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
     points, targets, rows = np.r_[points, -points], rng.random((20, 1)), np.r_[np.arange(20), 0, 0, 10, 10]
-    weighted = ridge.left_out(ridge.linear_kernel(points), targets, 2.0, rng, np.bincount(rows).astype(float))
-    copied = ridge.left_out(ridge.linear_kernel(points[rows]), targets[rows], 2.0, rng)
+    weighted = ridge.left_out(ridge.LinearKernel(points), targets, 2.0, rng, np.bincount(rows).astype(float))
+    copied = ridge.left_out(ridge.LinearKernel(points[rows]), targets[rows], 2.0, rng)
     assert weighted[1:10] == pytest.approx(copied[1:10], abs=1e-4)
 
 

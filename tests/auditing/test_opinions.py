@@ -121,3 +121,24 @@ def test_evaluate_scores_the_same_predictions_whatever_the_test_labels_are():
 def test_the_tanimoto_kernel_is_the_shared_part_of_two_sets():
     sets = sparse.csr_array(np.array([[1, 1, 1, 0], [0, 1, 1, 1], [0, 0, 0, 0]], dtype=np.float32))
     assert ridge.tanimoto_kernel(sets)(np.arange(3), np.arange(2)).tolist() == [[1, 0.5], [0.5, 1], [0, 0]]
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("width", [5, 60])
+def test_ridge_on_few_columns_or_in_single_precision_agrees_with_a_fit_without_each_example(form, width):
+    rng = np.random.default_rng(0)
+    matrix = (rng.random((80, width)) < np.linspace(0.02, 0.5, width)).astype(np.float32)
+    targets, gram = rng.random((80, 2)), matrix.astype(float) @ matrix.T
+    gram = gram / (gram.diagonal().mean() - gram.mean()) + 10
+    found = ridge.left_out(ridge.LinearKernel(form(matrix)), targets, 2.0, rng)
+    for example, others in enumerate(~np.eye(80, dtype=bool)):
+        fitted = np.linalg.solve(gram[others][:, others] + 2 * np.eye(79), targets[others])
+        assert found[example] == pytest.approx(gram[example, others] @ fitted, abs=1e-3)
+
+
+def test_ridge_predicts_the_examples_that_it_was_not_fitted_on(monkeypatch):
+    monkeypatch.setattr(ridge, "FITTED_EXAMPLES", 200)
+    rng = np.random.default_rng(0)
+    matrix = rng.normal(size=(500, 3)).astype(np.float32)
+    targets = matrix @ np.array([[1.0], [-2], [0]])
+    assert ridge.left_out(ridge.LinearKernel(matrix), targets, 0.01, rng) == pytest.approx(targets, abs=0.01)

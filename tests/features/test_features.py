@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import pyilp
 from pyilp.bongard import generate_bongard
+from pyilp.features.steps import graph_of
+from pyilp.features.views import Views
 from pyilp.readers.loading import load_text
 
 AWKWARD = ["plain", "it's", "two\nlines", "Ünï", "X", "[]", "a\\b", "-"]
@@ -130,3 +134,28 @@ def test_a_relation_that_never_ends_is_named_and_left_out():
     data = load_text(RULES + "near(A, B) :- near(B, A).", "towns")
     with pytest.warns(pyilp.PyilpWarning, match="near/2 gives no features"):
         assert pyilp.RelationalFeatures().fit_transform(data.examples).shape[1] > 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_tables_arrays_give_the_graph_that_prolog_lists(seed):
+    tables, links = random_tables(seed)
+    names = {f"x{number}": name for number, name in enumerate(AWKWARD[1:6])}
+    tables = {name: table.replace({"product_id": names}) for name, table in tables.items()}
+    data = pyilp.from_tables(tables, "person.kind", links=links)
+    fast, plain = graph_of(data), graph_of(replace(data, arrays=None))
+    assert list(fast.matrices) == list(plain.matrices) and len(fast.matrices) > 15
+    assert all((fast.matrices[step] != plain.matrices[step]).nnz == 0 for step in plain.matrices)
+    assert all(fast.values[step].texts.tolist() == plain.values[step].texts.tolist() for step in plain.values)
+
+
+def test_a_fold_takes_its_rows_of_the_features_that_were_computed_once():
+    data = linked(0)
+    whole, rows = Views.of(data.examples), np.array([9, 1, 2, 4, 5, 7, 8, 12])
+    fold, alone = Views.of(data.examples[rows]), Views._computed(data.examples[rows])
+    columns = [whole.features.index(feature) for feature in fold.features]
+    np.testing.assert_array_equal(fold.values, whole.values[rows][:, columns])
+    assert np.ptp(fold.ranks, axis=0).all()
+    votes = np.arange(len(rows), dtype=float)[:, None]
+    own = {each.path: each.totals(votes).tolist() for each in alone.neighbourhoods}
+    shared = {each.path: each.totals(votes).tolist() for each in fold.neighbourhoods if each.path in own}
+    assert shared and shared.items() <= own.items()

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import pyilp
+from pyilp.reasons import search
 from pyilp.reasons.collection import Reasons
 
 SIGNS = {
@@ -167,3 +168,14 @@ def test_every_form_of_clause_is_true_of_the_tables(task, forms, examples_dir):
         reasons = Reasons(data, everyone, labels, suggested, suspected, np.full(len(data), ""))
         clauses += checked(reasons, reader, replace(data, labels=labels), labels)
     assert [form for form in forms if not any(form in clause for clause in clauses)] == []
+
+
+def test_reasons_that_suspects_share_are_true_in_any_order_of_asking(examples_dir, monkeypatch):
+    data, reader = shop(examples_dir)
+    monkeypatch.setattr(search, "_SAMPLE", len(data) // 2 + 1)
+    monkeypatch.setattr(search, "_SUSPECTS_PER_PILOT", 2)
+    found = pyilp.audit(data)
+    assert len(checked(found.reasons, reader, data, found.labels)) >= found.flagged.sum()
+    assert any(pool.found for pool in found.reasons._explainer._search._pools.values())
+    again = replace(found).reasons
+    assert all(again[at].text == found.reasons[at].text for at in reversed(list(again)))

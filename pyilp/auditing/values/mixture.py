@@ -9,7 +9,7 @@ from scipy.special import gammaln, softmax
 from pyilp.auditing.values.predictions import Prediction, robust_deviation
 from pyilp.auditing.values.scale import Scale
 from pyilp.features.aggregates import Floats
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 
 _SLIPS = (10.0, 100.0, 1000.0)
 _UNITS = (1.609344, 2.20462262, 2.54, 3.2808399, 12.0, 60.0)

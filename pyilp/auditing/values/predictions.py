@@ -9,7 +9,7 @@ from scipy.stats import median_abs_deviation, rankdata
 from sklearn.ensemble import ExtraTreesRegressor
 
 from pyilp.auditing.opinions import TREE_EXAMPLES
-from pyilp.auditing.ridge import gaussian_kernel, left_out, linear_kernel, tanimoto_kernel
+from pyilp.auditing.ridge import Kernel, LinearKernel, gaussian_kernel, left_out, tanimoto_kernel
 from pyilp.features.aggregates import Floats
 from pyilp.features.views import Dense, Views
 
@@ -53,15 +53,16 @@ def predict_held_out(views: Views, targets: Floats, trust: Floats, seed: int) ->
 
 def _opinions(views: Views, targets: Floats, seed: int) -> Iterator[Floats]:
     """Of centred targets."""
-    rng, penalty, kernels = np.random.default_rng(seed), 1.0, []
+    rng, penalty = np.random.default_rng(seed), 1.0
+    kernels: list[tuple[Kernel, float]] = []
     if views.features:
         yield (forest := _out_of_bag(views.ranks, targets, _TREES, 2, seed))
         # The forest's errors show how much is noise.
         penalty = max(((targets - forest) ** 2).mean() / (targets.var() or 1.0), _LEAST_PENALTY)
         balanced = views.balanced()
-        kernels += [(gaussian_kernel(balanced), penalty), (linear_kernel(balanced), 10 * penalty)]
+        kernels += [(gaussian_kernel(balanced), penalty), (LinearKernel(balanced), 10 * penalty)]
     if views.bags:
-        kernels.append((linear_kernel(views.weighted_bags()), 2 * penalty))
+        kernels.append((LinearKernel(views.weighted_bags()), 2 * penalty))
     if words := views.vocabulary():
         kernels.append((tanimoto_kernel(words.counts.log1p().astype(np.float32)), penalty))
     for kernel, strength in kernels:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pyilp.auditing.values.mixture import FACTORS, N_SLIPS, SWAP, Judgement, student
 from pyilp.auditing.values.scale import decimals_of
 from pyilp.features.aggregates import Floats
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 
 _MOST_PAIRED = 2_000
 _FEWEST_IN_UNIT = 3

@@ -8,8 +8,8 @@ from scipy import sparse
 from pyilp.features.aggregates import COUNT, Feature, Floats, ValueCounts
 from pyilp.features.bags import choose_bags
 from pyilp.features.choosing import choose_aggregates
+from pyilp.features.entities import Indices
 from pyilp.features.linked_labels import label_selections, links_to_learn_from, with_labels
-from pyilp.features.listing import Indices
 from pyilp.features.paths import Walk, length
 from pyilp.features.steps import Graph, Matrix
 from pyilp.learners.boosted.bins import Bins, Codes

@@ -14,7 +14,7 @@ from pyilp.dataset import Examples
 from pyilp.errors import InputError
 from pyilp.export.scores import ClassAnswers
 from pyilp.features.aggregates import FRACTION, SIZE, Feature, Floats, Selection
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.learners.base import RelationalClassifier, Seed
 from pyilp.learners.boosted.estimator import BoostedEstimator
 from pyilp.learners.inputs import scaled_weights

@@ -7,8 +7,8 @@ import numpy as np
 from pyilp.dataset import Examples
 from pyilp.export.boosted_model import BoostedModel
 from pyilp.features.aggregates import Feature, Floats
+from pyilp.features.entities import Indices
 from pyilp.features.linked_labels import StoredLabels, is_of_labels
-from pyilp.features.listing import Indices
 from pyilp.features.marks import choose_marks
 from pyilp.features.paths import Walk
 from pyilp.features.spelling import distinct_names_of

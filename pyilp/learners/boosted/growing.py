@@ -9,7 +9,7 @@ import numpy as np
 
 from pyilp.errors import PyilpError
 from pyilp.features.aggregates import Floats
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.learners.boosted.bins import Bins, Codes
 from pyilp.models.ensemble import Comparison, Node
 

@@ -3,7 +3,7 @@
 from typing import ClassVar, Protocol
 
 from pyilp.features.aggregates import Feature, Floats, Selection
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 
 
 class Objective(Protocol):

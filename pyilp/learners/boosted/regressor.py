@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pyilp.dataset import Examples
 from pyilp.export.scores import ValueAnswers
 from pyilp.features.aggregates import SIZE, Feature, Floats, Selection
-from pyilp.features.listing import Indices
+from pyilp.features.entities import Indices
 from pyilp.learners.base import RelationalRegressor, Seed
 from pyilp.learners.boosted.estimator import BoostedEstimator
 

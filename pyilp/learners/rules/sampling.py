@@ -84,7 +84,7 @@ def sample_lists(
         chains.sweep(heat)
     for _ in range(_FINAL_SWEEPS):
         chains.sweep(1.0)
-        kept.append((chains.rules.copy(), chains.classes.copy(), chains.predicted))
+        kept.append((chains.rules.copy(), chains.classes.copy(), chains.predicted()))
     rules, classes, predicted = map(np.concatenate, zip(*kept, strict=True))
     if noise is None:
         n_classes, rate = counts.shape[1], chains.noise_rate()
@@ -103,10 +103,10 @@ class _Chains:
         noise: Floats | None,
     ):
         n_groups, n_classes = counts.shape
-        self._rng, self._counts, self._empty = rng, counts.astype(np.float32), len(covers)
+        self._rng, self._empty = rng, len(covers)
         # An empty slot holds a rule that covers nothing.
-        self._covers = np.vstack([covers, np.zeros(n_groups, dtype=np.bool_)])
-        self._members = np.ascontiguousarray(self._covers.T, dtype=np.float32)
+        self._covers = np.vstack([covers, np.zeros(n_groups)], dtype=np.float32, casting="unsafe")
+        self._members = np.ascontiguousarray(self._covers.T)
         self._log_priors = np.log(np.append(prior.rules, 1)).clip(-80).astype(np.float32)
         self._another_rule = prior.another_rule
         self._total = float(counts.sum())
@@ -115,12 +115,14 @@ class _Chains:
         self._log_rate_prior = np.log(_SHARE_PRIOR)
         if noise is not None:
             # A group's "count" for a class becomes its log likelihood, in whole units, at a single fixed rate.
-            self._counts = (counts @ np.round(np.log(noise).T / _NATS_PER_UNIT)).astype(np.float32)
+            counts = counts @ np.round(np.log(noise).T / _NATS_PER_UNIT)
             self._log_right, self._log_wrong, self._log_rate_prior = np.array([[_NATS_PER_UNIT], [0], [0]])
+        self._counts = np.ascontiguousarray(counts.T, dtype=np.float32)
 
         self.rules = np.full((n, count_slots(n_classes)), self._empty)
         self.classes = rng.integers(n_classes, size=(n, self.rules.shape[1] + 1))
-        self.predicted = self._suffixes()[0]
+        self._right = self._counts[self.classes[:, -1]].sum(axis=1, dtype=np.float64)
+        """For each chain, the examples whose label its list gives."""
         self.sweep(0.0)
 
     def resample(self, before: float, heat: float) -> float:
@@ -128,35 +130,44 @@ class _Chains:
         gains = _log_sum(self._rate_logits(heat)) - _log_sum(self._rate_logits(before))
         ends, n = np.exp(gains - gains.max()).cumsum(), len(gains)
         chosen = ends.searchsorted((np.arange(n) + self._rng.random()) / n * ends[-1]).clip(max=n - 1)
-        self.rules, self.classes, self.predicted = (
-            self.rules[chosen],
-            self.classes[chosen],
-            self.predicted[chosen],
-        )
+        self.rules, self.classes, self._right = self.rules[chosen], self.classes[chosen], self._right[chosen]
         return float(gains.max() + np.log(ends[-1] / n))
 
     def sweep(self, heat: float) -> None:
         """Draw the noise rate, then each slot's rule and class, then the default class, each given the rest."""
-        rate = self._draw(self._rate_logits(heat))
+        rate = self._draw(_exponentials(self._rate_logits(heat)))
         worth = (heat * (self._log_right - self._log_wrong)[rate, None]).astype(np.float32)
         self._move_empty_slots()
-        (n, n_slots), (n_groups, n_classes) = self.rules.shape, self._counts.shape
-        suffixes, groups = self._suffixes(), np.arange(n_groups)
-        undecided = np.ones((n, n_groups), dtype=np.float32)
-        for slot in range(n_slots):
-            otherwise = self._counts[groups, suffixes[slot + 1]]
-            gains = undecided[:, None] * (self._counts.T - otherwise[:, None])
+        (n, n_slots), (n_classes, n_groups) = self.rules.shape, self._counts.shape
+        chains, lengths = np.arange(n), (self.rules != self._empty).sum(axis=1)
+        undecided, right = np.ones((n, n_groups), dtype=np.float32), np.zeros(n)
+        for slot, otherwise in enumerate(self._right_after_slots()):
+            gains = self._counts - otherwise[:, None]
+            gains *= undecided[:, None]
             logits = (gains.reshape(-1, n_groups) @ self._members).reshape(n, n_classes, -1)
             # Whole counts add up exactly, in whatever order the machine multiplies the matrices.
             logits *= worth[:, None]
             logits += self._log_priors
-            others = (self.rules != self._empty).sum(axis=1) - (self.rules[:, slot] != self._empty)
-            logits[:, :, -1] = np.log((n_slots - others) / (self._another_rule * (others + 1)))[:, None]
-            drawn = self._draw(logits.reshape(n, -1))
-            self.classes[:, slot], self.rules[:, slot] = np.divmod(drawn, self._empty + 1)
-            undecided *= ~self._covers[self.rules[:, slot]]
-        self.classes[:, -1] = self._draw(worth * (undecided @ self._counts))
-        self.predicted = self._suffixes()[0]
+            lengths -= self.rules[:, slot] != self._empty
+            logits[:, :, -1] = np.log((n_slots - lengths) / (self._another_rule * (lengths + 1)))[:, None]
+            weights = _exponentials(logits.reshape(n, -1)).reshape(logits.shape)
+            self.classes[:, slot] = classes = self._draw(weights.sum(axis=2))
+            self.rules[:, slot] = rules = self._draw(weights[chains, classes])
+            lengths += rules != self._empty
+            decided = undecided * self._covers[rules]
+            right += np.einsum("ng,ng->n", decided, self._counts[classes])
+            undecided -= decided
+        left = undecided @ self._counts.T
+        self.classes[:, -1] = self._draw(_exponentials(worth * left))
+        self._right = right + left[chains, self.classes[:, -1]]
+
+    def predicted(self) -> NDArray[np.int16]:
+        """For each chain, the class of each group."""
+        classes = self.classes.astype(np.int16)
+        found = classes[:, -1:]
+        for slot in reversed(range(self.rules.shape[1])):
+            found = np.where(self._covers[self.rules[:, slot]], classes[:, slot, None], found)
+        return found
 
     def noise_rate(self) -> float:
         logits = self._rate_logits(1.0)
@@ -170,29 +181,33 @@ class _Chains:
         self.rules[:] = self._empty
         self.rules[places], self.classes[:, :-1][places] = rules, classes
 
-    def _suffixes(self) -> list[NDArray[np.int16]]:
-        """For each slot, what the list predicts from there on."""
-        classes = self.classes.astype(np.int16)
-        found = [np.repeat(classes[:, -1:], len(self._counts), axis=1)]
-        for slot in reversed(range(self.rules.shape[1])):
-            found.append(np.where(self._covers[self.rules[:, slot]], classes[:, slot, None], found[-1]))
+    def _right_after_slots(self) -> list[NDArray[np.float32]]:
+        """For each slot, the examples of each group whose label the rest of the list gives."""
+        found = [self._counts[self.classes[:, -1]]]
+        for slot in range(self.rules.shape[1] - 1, 0, -1):
+            change = self._counts[self.classes[:, slot]] - found[-1]
+            found.append(found[-1] + change * self._covers[self.rules[:, slot]])
         return found[::-1]
 
     def _rate_logits(self, heat: float) -> Floats:
-        right = self._counts[np.arange(len(self._counts)), self.predicted].sum(axis=1, dtype=np.float64)[
-            :, None
-        ]
+        right = self._right[:, None]
         return np.asarray(
             self._log_rate_prior + heat * (right * self._log_right + (self._total - right) * self._log_wrong)
         )
 
-    def _draw(self, logits: NDArray[np.floating]) -> Positions:
-        """A column for each row. The floor keeps the exponentials out of the slow range near zero."""
-        ends = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -60)).cumsum(axis=1)
+    def _draw(self, weights: NDArray[np.floating]) -> Positions:
+        """A column for each row."""
+        ends = weights.cumsum(axis=1)
         marks = self._rng.random((len(ends), 1)).astype(ends.dtype) * ends[:, -1:]
         return np.asarray((ends >= marks).argmax(axis=1))
 
 
+def _exponentials(logits: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Relative to the highest of each row. The floor keeps them out of the slow range near zero."""
+    found: NDArray[np.floating] = logits - logits.max(axis=1, keepdims=True)
+    np.exp(found.clip(-60, 0, out=found), out=found)
+    return found
+
+
 def _log_sum(logits: Floats) -> Floats:
-    top = logits.max(axis=1)
-    return np.asarray(top + np.log(np.exp(np.maximum(logits - top[:, None], -60)).sum(axis=1)))
+    return np.asarray(logits.max(axis=1) + np.log(_exponentials(logits).sum(axis=1)))

@@ -25,6 +25,12 @@ _PRODUCTS_PER_SWEEP = 1_500_000
 """Multiplications, for each chain that was asked for. Large tasks get fewer chains, then fewer candidates."""
 
 _FEWEST_CHAINS, _FEWEST_CANDIDATES = 4, 100
+_LEAST_EFFORT = 0.2
+"""Sampling is worth most where a list may be exact. Its work falls to this share with the chance of that."""
+
+_SEARCHED_EXAMPLES, _RUNNERS_UP = 2_000, 30
+"""Among more examples, a sample of so many picks the rules. With so many others, those are then weighed on all."""
+
 _SEED_TREE_DEPTH = 10
 _PRICE_OF_TEST = 0.25
 """In the list that stands for the posterior, a test must spare this many expected errors."""
@@ -86,17 +92,29 @@ def find_rules(
         )
 
     positions = np.unique(positions if weights is None else positions[weights > 0])
+    counted = splitter.weights(positions).T
     per_product = count_slots(n_classes) * n_classes
-    products = budget * n_chains * _PRODUCTS_PER_SWEEP
+    effort = max(_LEAST_EFFORT, min(1, 2 * chance_of_all_rules(float(priors.sum()), n_classes)))
+    products = effort * budget * n_chains * _PRODUCTS_PER_SWEEP
+
+    def sample(chosen: Positions, some: Positions | slice) -> tuple[Lists, NDArray[np.bool_], Floats]:
+        members = positions[some]
+        covers, group_of = _groups(
+            np.stack([to_matrix([patterns[n].cover], coverage.width)[0, members] for n in chosen.tolist()])
+        )
+        counts = np.zeros((covers.shape[1], n_classes))
+        np.add.at(counts, group_of, counted[some])
+        affordable = max(_FEWEST_CHAINS, int(products / (per_product * covers.size)))
+        return likeliest_lists(covers, priors, chosen, counts, min(n_chains, affordable), rng), covers, counts
+
     affordable = products / (per_product * min(len(positions), 1000) * _FEWEST_CHAINS)
     chosen = _shortlist(priors, merits, int(max(_FEWEST_CANDIDATES, min(budget * _CANDIDATES, affordable))))
-    covers, group_of = _groups(
-        np.stack([to_matrix([patterns[n].cover], coverage.width)[0, positions] for n in chosen.tolist()])
-    )
-    counts = np.zeros((covers.shape[1], n_classes))
-    np.add.at(counts, group_of, splitter.weights(positions).T)
-    n_chains = min(n_chains, max(_FEWEST_CHAINS, int(products / (per_product * covers.size))))
-    lists = likeliest_lists(covers, priors, chosen, counts, n_chains, rng)
+    if len(positions) > 2 * (searched := math.ceil(budget * _SEARCHED_EXAMPLES)):
+        tried = sample(chosen, rng.permutation(len(positions))[:searched])[0].rules
+        uses = np.bincount(tried[tried >= 0], minlength=len(chosen))
+        picked = np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), 2 * count_slots(n_classes))]
+        chosen = np.union1d(chosen[picked], np.argsort(-merits, kind="stable")[:_RUNNERS_UP])
+    lists, covers, counts = sample(chosen, slice(None))
 
     paths = [*(patterns[number].path for number in chosen), ()]
     covers = np.vstack([covers, np.ones(len(counts), dtype=np.bool_)])
@@ -113,6 +131,11 @@ def find_rules(
         log_bayes_factor=lists.log_evidence - log_evidence_of_chance(totals),
         searched_share=float(priors.sum()),
     )
+
+
+def chance_of_all_rules(searched_share: float, n_classes: int) -> float:
+    """That a search has met each rule of a concept, which is taken to have one more than there are classes."""
+    return searched_share ** (n_classes + 1)
 
 
 def _list_patterns(

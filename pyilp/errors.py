@@ -38,10 +38,10 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def kept_warnings() -> Iterator[list[str]]:
-    """Collects what `warn` says meanwhile, whether or not Python shows it."""
+def kept_warnings(*, apart: bool = False) -> Iterator[list[str]]:
+    """Collects what `warn` says meanwhile, whether or not Python shows it. With `apart`, no outer list gets it."""
     kept: list[str] = []
-    token = _keepers.set((*_keepers.get(), kept))
+    token = _keepers.set((kept,) if apart else (*_keepers.get(), kept))
     try:
         yield kept
     finally:

@@ -1,5 +1,6 @@
 """Runs a written model on a data set. The program itself is what runs, so an edited one is obeyed."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, NamedTuple
@@ -108,6 +109,24 @@ class ModelFile:
             warn(f"{problem} Its prediction is left empty.")
             found.classes.append(None)
         return found
+
+    @property
+    def header(self) -> list[str]:
+        return ["example", "predicted", "label", *(f"p_{label_name(each)}" for each in self.classes)]
+
+    def rows(self, X: Examples) -> list[tuple[str, ...]]:
+        """The predictions, as `pyilp predict` writes them."""
+        data = X.dataset
+        labels = dict(zip(data.labelled.tolist(), map(data.kind.spell, data.labels.tolist()), strict=True))
+        return [
+            (
+                data.ids[at],
+                "" if predicted is None else label_name(predicted),
+                labels.get(at, ""),
+                *("" if math.isnan(share) else f"{share:.9g}" for share in shares),
+            )
+            for at, predicted, shares in zip(X.indices.tolist(), *self.predict(X), strict=True)
+        ]
 
     @property
     def kind(self) -> TargetKind:

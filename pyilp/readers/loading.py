@@ -102,10 +102,8 @@ def read_task(
 ) -> Dataset:
     """As `load`. `like` is the schema of the data that a model was learned from, if this is new data for it."""
     kind = kind_named(task)
-    if like and kind not in (None, like.kind):
-        raise InputError(f"the model was learned for {like.kind.task}, so leave out --task {task}.")
-    given, extras = parse_url(path) or _paths(path)[0], _paths(extra_files)
-    files = None if isinstance(given, Address) else _find_task(given, path)
+    check_task(task, like)
+    (given, files), extras = find_source(path), _paths(extra_files)
     if isinstance(given, Address) or files is None or not files.sources:
         from pyilp.readers.tables.reading import read_tables
         from pyilp.readers.tables.task import dataset_from_task
@@ -122,6 +120,17 @@ def read_task(
         reading.loader.load_file(file, role)
     bias, found = interpret(reading, None if target is None else str(target))
     return build_dataset(reading, bias, found, PrologSource(given, files, extras, encoding))
+
+
+def check_task(task: str | None, like: Schema | None) -> None:
+    if like and kind_named(task) not in (None, like.kind):
+        raise InputError(f"the model was learned for {like.kind.task}, so leave out --task {task}.")
+
+
+def find_source(path: StrPath) -> tuple[Path | Address, TaskFiles | None]:
+    """What a path or a URL names and, unless that is a server, the task that is there."""
+    given = parse_url(path) or _paths(path)[0]
+    return given, None if isinstance(given, Address) else _find_task(given, path)
 
 
 def _find_task(path: Path, typed: StrPath) -> TaskFiles:

@@ -67,7 +67,10 @@ def read(file: Path, names: list[str], encoding: str) -> Tables:
 
 def read_delimited(path: Path, encoding: str) -> Table:
     text = decode(unpack(path), path, encoding)
-    delimiter = find_delimiter(text)
+    return parse_delimited(text, find_delimiter(text), path)
+
+
+def parse_delimited(text: str, delimiter: str, path: Path) -> Table:
     rows, at_once = partial(records, text, delimiter, path), partial(_read_at_once, text, delimiter)
     return replace(lay_out(unpacked_name(path).stem, rows, path, at_once), delimiter=delimiter)
 

@@ -15,7 +15,7 @@ from pyilp.readers.tables.timing import known_attributes
 from pyilp.schema import CATEGORY, NUMBER, ORDERED, TEXT, Attribute, Clock, Link, TableSchema
 
 # How many links one test may follow: from the example, and from a row that an earlier test found.
-_HOPS_FROM_EXAMPLE = 4
+HOPS_FROM_EXAMPLE = 4
 _HOPS_FROM_ROW = 2
 _HOPS_IN_AGGREGATE = 2
 # Counting the rows of each category takes a pass per category.
@@ -75,7 +75,7 @@ class Modes:
     def _paths(self) -> Iterator[tuple[str, list[JoinPath]]]:
         target = self.schema.target.table
         once = np.ones(self.sizes[target], dtype=np.int64)
-        from_example = find_paths(target, once, self.steps, self.sizes, _HOPS_FROM_EXAMPLE)
+        from_example = find_paths(target, once, self.steps, self.sizes, HOPS_FROM_EXAMPLE)
         yield target, from_example
         # The way back to the example leads to rows that earlier tests have already found.
         onward = [step for step in self.steps if not (step.upward and step.relation.parent_first)]

@@ -18,7 +18,7 @@ from pyilp.readers.tables.table import Table, Tables, column_names
 
 
 @contextmanager
-def _reading(file: Path) -> Iterator[Any]:
+def reading(file: Path) -> Iterator[Any]:
     pa = import_extra("pyarrow", "parquet", "reading Parquet")
     import pyarrow.parquet as pq
 
@@ -34,8 +34,8 @@ def table_names(file: Path) -> list[str]:
 
 
 def read(file: Path, names: list[str], encoding: str) -> Tables:
-    with _reading(file) as pq:
-        stored = pq.read_table(file.resolve()) if file.is_dir() else _with_index(_read_file(pq, file))
+    with reading(file) as pq:
+        stored = pq.read_table(file.resolve()) if file.is_dir() else with_index(_read_file(pq, file))
         return {file.stem: arrow_table(file.stem, stored, file)}
 
 
@@ -44,8 +44,11 @@ def _read_file(pq: Any, file: Path) -> Any:
         return pq.ParquetFile(opened, page_checksum_verification=True).read()
 
 
-def _with_index(stored: Any) -> Any:
-    """pandas stores a named index of evenly spaced numbers only as its ends. It becomes a column."""
+def with_index(stored: Any, start: int = 0, total: int | None = None) -> Any:
+    """pandas stores a named index of evenly spaced numbers only as its ends. It becomes a column.
+
+    The rows may be only some of a file's `total`, from `start` on.
+    """
     about = stored.schema.pandas_metadata or {}
     index = next(iter(about.get("index_columns", ())), None)
     if (
@@ -54,9 +57,10 @@ def _with_index(stored: Any) -> Any:
         or (name := str(index["name"])) in stored.column_names
     ):
         return stored
-    numbers = np.arange(index["start"], index["stop"], index["step"])
-    if len(numbers) != stored.num_rows:
+    every = range(index["start"], index["stop"], index["step"])
+    if len(every) != (total or stored.num_rows):
         return stored
+    numbers = every.start + every.step * np.arange(start, start + stored.num_rows)
     about["index_columns"] = [name]
     about["columns"].append(
         {"name": name, "field_name": name, "pandas_type": "int64", "numpy_type": "int64", "metadata": None}
@@ -68,7 +72,7 @@ def _with_index(stored: Any) -> Any:
 def write_cleaned(
     file: Path, table: Table, column: str, changes: Changes, output: Path, encoding: str
 ) -> None:
-    with _reading(file) as pq:
+    with reading(file) as pq:
         paths = pq.ParquetDataset(file.resolve()).files if file.is_dir() else []
         parts = [Path(path).relative_to(file.resolve()) for path in paths] or [Path()]
         stored = [_read_file(pq, file / part) for part in parts]
@@ -122,7 +126,7 @@ def _changed(stored: Any, position: int, changes: Changes, known: dict[str, Any]
     if kept.all():
         return stored
     # Slices work for every type, which a filter does not.
-    stored, ends = _with_index(stored), [-1, *np.flatnonzero(~kept).tolist(), len(kept)]
+    stored, ends = with_index(stored), [-1, *np.flatnonzero(~kept).tolist(), len(kept)]
     return pa.concat_tables(stored.slice(a + 1, b - a - 1) for a, b in pairwise(ends))
 
 

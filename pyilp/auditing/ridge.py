@@ -16,7 +16,7 @@ Kernel = Callable[[Indices, Indices], NDArray[np.float32]]
 EXACT_EXAMPLES, CENTRES = 3_000, 1_000
 """With more examples than the first number, they are compared with so many of them (Nystroem's method)."""
 
-FITTED_EXAMPLES = 30_000
+FITTED_EXAMPLES = 20_000
 """Enough for that many centres. The regression has seen no label of any further example."""
 
 _INTERCEPT = 10.0
@@ -146,12 +146,14 @@ def _on_features(
     scatter, moments = penalty * np.eye(basis.shape[1]), np.zeros((basis.shape[1], targets.shape[1]))
     for rows, features in fitted:
         scatter += features.T @ features
-        moments += features.T @ (targets[rows] * roots[rows])
+        moments += features.T @ (targets[rows] * roots[rows]).astype(kind)
     inverse, found = np.linalg.inv(scatter), np.empty_like(targets)
     coefficients = inverse @ moments
     for rows, features in fitted:
         leverages = np.einsum("ij,ij->i", features @ inverse.astype(kind), features)[:, None]
-        found[rows] = (features @ coefficients / roots[rows] - leverages * targets[rows]) / (1 - leverages)
+        found[rows] = (features @ coefficients.astype(kind) / roots[rows] - leverages * targets[rows]) / (
+            1 - leverages
+        )
     for rows in _blocks(shuffled[FITTED_EXAMPLES:]):
         found[rows] = columns(rows) @ (basis @ coefficients)
     return found

@@ -1,25 +1,22 @@
 """From labelled examples to a posterior over rule lists, and to the one list that stands for it."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.coverage.bitsets import Positions, to_matrix
+from pyilp.coverage.bitsets import Positions, from_positions, to_matrix, to_positions
 from pyilp.coverage.cache import CoverageTable
-from pyilp.learners.rules.patterns import Pattern, PatternSearch
+from pyilp.learners.rules.candidates import Candidates, Rule, tree_paths
 from pyilp.learners.rules.priors import likeliest_lists, log_evidence_of_chance
 from pyilp.learners.rules.rule_list import Body, RuleList
 from pyilp.learners.rules.sampling import Lists, count_slots
-from pyilp.learners.tree.builder import TreeBuilder
 from pyilp.learners.tree.splitter import Splitter, make_splitter
 from pyilp.models.tree import Floats
 
 # Each is for a budget of 1.
-_BLIND_EXPANSIONS, _BLIND_WORK = 110, 400_000
-_GUIDED_EXPANSIONS, _GUIDED_WORK = 40, 300_000
 _CANDIDATES = 500
 _PRODUCTS_PER_SWEEP = 1_500_000
 """Multiplications, for each chain that was asked for. Large tasks get fewer chains, then fewer candidates."""
@@ -28,10 +25,9 @@ _FEWEST_CHAINS, _FEWEST_CANDIDATES = 4, 100
 _LEAST_EFFORT = 0.2
 """Sampling is worth most where a list may be exact. Its work falls to this share with the chance of that."""
 
-_SEARCHED_EXAMPLES, _RUNNERS_UP = 2_000, 30
-"""Among more examples, a sample of so many picks the rules. With so many others, those are then weighed on all."""
+_SEARCHED_EXAMPLES, _RUNNERS_UP = 3_000, 30
+"""Among many examples, a sample picks the rules. They are then weighed on all, beside so many of a tree's paths."""
 
-_SEED_TREE_DEPTH = 10
 _PRICE_OF_TEST = 0.25
 """In the list that stands for the posterior, a test must spare this many expected errors."""
 
@@ -73,58 +69,52 @@ def find_rules(
     rng: np.random.Generator,
 ) -> RulePosterior:
     splitter = make_splitter(coverage.width, positions, codes, n_classes, weights)
-    language, totals = (
-        coverage.cache.data.language,
-        np.array(splitter.counts(splitter.examples), dtype=np.float64),
-    )
+    language, totals = coverage.cache.data.language, np.array(splitter.counts(splitter.examples), dtype=float)
     constant = RuleList(language.key_types, language.start, [()], totals[None])
-    patterns, priors, merits = _list_patterns(coverage, splitter, totals, budget)
-    if not patterns:
-        return RulePosterior(
-            constant,
-            [()],
-            np.zeros((1, 1), np.intp),
-            np.full((1, 1), totals.argmax()),
-            np.eye(n_classes),
-            0.0,
-            0.0,
-            0.0,
-        )
+    members, n_searched = to_positions(splitter.examples), math.ceil(budget * _SEARCHED_EXAMPLES)
+    searched, among = coverage, splitter
+    if len(members) > 2 * n_searched:
+        some = np.sort(rng.permutation(members)[:n_searched])
+        searched, kept = coverage.narrowed(from_positions(some, coverage.width)), np.isin(positions, some)
+        places, own_weights = some.searchsorted(positions[kept]), None if weights is None else weights[kept]
+        among = make_splitter(n_searched, places, codes[kept], n_classes, own_weights)
+    varied = np.count_nonzero(totals) > 1
+    listed = Candidates(searched, among, tree_paths(coverage, splitter), budget) if varied else None
+    if not listed or not len(listed.priors):
+        only = np.zeros((1, 1), np.intp), np.full((1, 1), totals.argmax())
+        return RulePosterior(constant, [()], *only, np.eye(n_classes), 0.0, 0.0, 0.0)
 
-    positions = np.unique(positions if weights is None else positions[weights > 0])
-    counted = splitter.weights(positions).T
-    per_product = count_slots(n_classes) * n_classes
+    per_product, priors = count_slots(n_classes) * n_classes, listed.priors
     effort = max(_LEAST_EFFORT, min(1, 2 * chance_of_all_rules(float(priors.sum()), n_classes)))
     products = effort * budget * n_chains * _PRODUCTS_PER_SWEEP
 
-    def sample(chosen: Positions, some: Positions | slice) -> tuple[Lists, NDArray[np.bool_], Floats]:
-        members = positions[some]
-        covers, group_of = _groups(
-            np.stack([to_matrix([patterns[n].cover], coverage.width)[0, members] for n in chosen.tolist()])
-        )
+    def sample(rules: list[Rule], labels: Splitter) -> tuple[Lists, NDArray[np.bool_], Floats]:
+        examples, chosen = to_positions(labels.examples), np.array([rule.number for rule in rules])
+        width = labels.examples.bit_length()
+        covers, group_of = _groups(to_matrix([rule.cover for rule in rules], width)[:, examples])
         counts = np.zeros((covers.shape[1], n_classes))
-        np.add.at(counts, group_of, counted[some])
+        np.add.at(counts, group_of, labels.weights(examples).T)
         affordable = max(_FEWEST_CHAINS, int(products / (per_product * covers.size)))
         return likeliest_lists(covers, priors, chosen, counts, min(n_chains, affordable), rng), covers, counts
 
-    affordable = products / (per_product * min(len(positions), 1000) * _FEWEST_CHAINS)
-    chosen = _shortlist(priors, merits, int(max(_FEWEST_CANDIDATES, min(budget * _CANDIDATES, affordable))))
-    if len(positions) > 2 * (searched := math.ceil(budget * _SEARCHED_EXAMPLES)):
-        tried = sample(chosen, rng.permutation(len(positions))[:searched])[0].rules
-        uses = np.bincount(tried[tried >= 0], minlength=len(chosen))
-        picked = np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), 2 * count_slots(n_classes))]
-        chosen = np.union1d(chosen[picked], np.argsort(-merits, kind="stable")[:_RUNNERS_UP])
-    lists, covers, counts = sample(chosen, slice(None))
+    affordable = products / (per_product * min(len(members), 1000) * _FEWEST_CHAINS)
+    rules = listed.shortlist(int(max(_FEWEST_CANDIDATES, min(budget * _CANDIDATES, affordable))))
+    lists, covers, counts = sample(rules, among)
+    if among is not splitter:
+        uses = Counter(lists.rules[lists.rules >= 0].tolist())
+        picked = [rules[number] for number, _ in uses.most_common(2 * count_slots(n_classes))]
+        rules = listed.verified(picked, coverage, splitter, _RUNNERS_UP + n_classes)
+        lists, covers, counts = sample(rules, splitter)
 
-    paths = [*(patterns[number].path for number in chosen), ()]
+    paths = [*(rule.path for rule in rules), ()]
     covers = np.vstack([covers, np.ones(len(counts), dtype=np.bool_)])
     best = _representative(lists, covers, np.array([len(path) for path in paths]), counts)
-    rules = np.column_stack([lists.rules, np.full(len(lists.rules), len(chosen))])
-    used = np.unique(rules[rules >= 0])
+    slots = np.column_stack([lists.rules, np.full(len(lists.rules), len(rules))])
+    used = np.unique(slots[slots >= 0])
     return RulePosterior(
         best=replace(constant, paths=[paths[rule] for rule in best], counts=_decided(covers[best], counts)),
         paths=[paths[rule] for rule in used],
-        rules=np.where(rules < 0, -1, used.searchsorted(rules)),
+        rules=np.where(slots < 0, -1, used.searchsorted(slots)),
         classes=lists.classes,
         noise=lists.noise,
         noise_rate=float(1 - lists.confusion(counts).trace() / counts.sum()),
@@ -136,52 +126,6 @@ def find_rules(
 def chance_of_all_rules(searched_share: float, n_classes: int) -> float:
     """That a search has met each rule of a concept, which is taken to have one more than there are classes."""
     return searched_share ** (n_classes + 1)
-
-
-def _list_patterns(
-    coverage: CoverageTable, splitter: Splitter, totals: Floats, budget: float
-) -> tuple[list[Pattern], Floats, Floats]:
-    """The likeliest patterns, those near a good one, and a tree's paths. With their priors and merits."""
-    if np.count_nonzero(totals) < 2:
-        return [], np.zeros(0), np.zeros(0)
-    known: dict[Pattern, float] = {}
-
-    def merit(pattern: Pattern) -> float:
-        """What the pattern tells about the labels, in nats."""
-        if pattern not in known:
-            inside = splitter.counts(pattern.cover)
-            known[pattern] = (
-                whole - _cost(inside) - _cost([a - b for a, b in zip(every, inside, strict=True)])
-            )
-        return known[pattern]
-
-    every = totals.tolist()
-    whole = _cost(every)
-    search = PatternSearch(coverage, splitter.examples)
-    search.widen(math.ceil(budget * _BLIND_EXPANSIONS), budget * _BLIND_WORK)
-    settings = replace(coverage.cache.data.settings, max_depth=_SEED_TREE_DEPTH)
-    tree = TreeBuilder(settings).build(coverage, splitter)
-    on_paths: set[Pattern] = set()
-    for node, path, _ in tree.walk():
-        if tree.tests[node] is None:
-            on_paths.update(search.follow(path[len(tree.start) :]))
-    search.widen(math.ceil(budget * _GUIDED_EXPANSIONS), budget * _GUIDED_WORK, merit)
-    patterns, priors = search.patterns()
-    # A tree's path may be of use only after the rules before it, so its own merit says too little.
-    return patterns, priors, np.array([merit(each) + whole * (each in on_paths) for each in patterns])
-
-
-def _cost(counts: Sequence[float]) -> float:
-    """The nats that it takes to name the classes of these examples."""
-    total = sum(counts)
-    return sum([count * math.log(total / count) for count in counts if count > 1e-9])
-
-
-def _shortlist(priors: Floats, merits: Floats, size: int) -> Positions:
-    """Half by prior alone, since the parts of a concept may each say nothing about the labels."""
-    scores = np.log(np.maximum(priors, 1e-300)) + merits
-    scores[np.argsort(-priors, kind="stable")[: size // 2]] = np.inf
-    return np.sort(np.argsort(-scores, kind="stable")[:size])
 
 
 def _groups(covers: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], Positions]:

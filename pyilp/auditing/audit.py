@@ -121,16 +121,13 @@ class Audit:
 
     def to_csv(self) -> str:
         """The table as `pyilp audit -o` writes it."""
-        spell = self.data.kind.spell
-        table = self.table.assign(
-            **{
-                name: list(map(spell, self.table[name]))
-                for name in ("label", "suggested", "predicted", "seen")
-            },
-            score=[f"{score:.{_SCORE_DIGITS}f}" for score in self.table["score"]],
-            **{name: np.where(self.table[name], "true", "false") for name in ("flagged", "doubtful")},
-        )
-        return csv_text(list(table), table.itertuples(index=False))
+        cells = {name: column.tolist() for name, column in self.table.items()}
+        for name in ("label", "suggested", "predicted", "seen"):
+            cells[name] = list(map(self.data.kind.spell, cells[name]))
+        for name in ("flagged", "doubtful"):
+            cells[name] = ["true" if each else "false" for each in cells[name]]
+        cells["score"] = [f"{score:.{_SCORE_DIGITS}f}" for score in cells["score"]]
+        return csv_text(list(cells), zip(*cells.values(), strict=True))
 
     def __repr__(self) -> str:
         found = f"{self.flagged.sum()} of {len(self.flagged)} examples"
@@ -173,6 +170,7 @@ def audit(
     too, under their suggested labels. `decisions` is a CSV file or a DataFrame (example,action,label) of labels
     that a person has checked. `by_row_number` vouches for those without a fingerprint, in a table without a key.
     `sample` is a number of undecided examples to draw at random, whose decisions will estimate the noise.
+    `n_jobs` limits the cores, of which all are used by default.
     """
     if not isinstance(sample, Integral) or isinstance(sample, bool) or sample < 0:
         raise InputError(f"sample must be a number of examples, such as 100, not {sample!r}.")
@@ -192,8 +190,12 @@ def audit(
     review = Review(data.labels[present], data.examples[dropped], labels[dropped])
 
     warn_of_slips(data)
-    learner = resolve_learner(learner, data, seed=seed, n_jobs=n_jobs)
-    cleaner = resolve_filter(filter, learner, data, seed=seed, relabel=relabel, n_jobs=n_jobs)
+    # Threads share the data. A voting filter's processes would each load it, so those wait to be asked for.
+    threads = -1 if n_jobs is None else n_jobs
+    learner = resolve_learner(learner, data, seed=seed, n_jobs=threads)
+    cleaner = resolve_filter(
+        filter, learner, data, seed=seed, relabel=relabel, n_jobs=threads if name == AUTO else n_jobs
+    )
     with progress("Auditing", None, "fits") as advance:
         X, y = cleaner.fit_resample(
             data.examples[present],

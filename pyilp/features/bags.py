@@ -52,7 +52,10 @@ def _shared(selection: Selection, texts: Texts, counts: Matrix) -> Bag | None:
     # Ties go by name, so that the order of the rows has no say.
     kept = kept[texts[kept].argsort()]
     kept = kept[np.argsort(-holders[kept], kind="stable")]
-    return Bag(selection, texts[kept].tolist(), counts[:, kept])
+    counts = counts[:, kept]
+    # SciPy would do this in place on first use, which may be in two threads at once.
+    counts.sum_duplicates()
+    return Bag(selection, texts[kept].tolist(), counts)
 
 
 def _counted(walk: Walk, path: MetaPath) -> Iterator[Step]:

@@ -1,6 +1,5 @@
 """The filter `auto` for quantities."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -77,7 +76,7 @@ class ValueFilter(BaseFilter):
 
     def _examine(self, run: FilterRun, X: Examples, judged: np.ndarray) -> None:
         values, trusted = run.y[judged], run.trusted[judged]
-        found = examine(Views.of(X), values, trusted, run.seed, run.count_fits)
+        found = examine(Views.of(X), values, trusted, run)
         scores = np.where(trusted, 0.0, found.judgement.scores)
         swaps = find_swaps(found.scale.to(values), found.centres, found.judgement, trusted)
         scores[swaps.rows] = np.maximum(scores[swaps.rows], swaps.chances)
@@ -92,9 +91,7 @@ class ValueFilter(BaseFilter):
         self.notes_ += notes.on_fit(found.explained, X.dataset)
 
 
-def examine(
-    views: Views, values: Floats, trusted: np.ndarray, seed: int, advance: Callable[[int], object]
-) -> Findings:
+def examine(views: Views, values: Floats, trusted: np.ndarray, run: FilterRun) -> Findings:
     """Each round learns from the values that the last found right, and from predictions in place of the others."""
     scale, step = Scale.of(values), 10.0 ** -decimals_of(values)
     scaled = scale.to(values)
@@ -102,12 +99,14 @@ def examine(
     targets = scaled.clip(middle - reach, middle + reach)
     trust = np.where(targets == scaled, 1.0, 0.1)
     for _ in range(_ROUNDS):
-        prediction = predict_held_out(views, targets, trust, seed)
-        judgement = judge(Observed.of(values, scale, prediction, trust, step), np.random.default_rng(seed))
+        prediction = predict_held_out(views, targets, trust, run.seed, run.n_jobs)
+        judgement = judge(
+            Observed.of(values, scale, prediction, trust, step), np.random.default_rng(run.seed)
+        )
         trust = np.where(trusted, 1.0, 1 - judgement.scores)
         targets = trust * scaled + (1 - trust) * prediction.centres
         trust = trust.clip(1e-9)
-        advance(1)
+        run.count_fits(1)
     errors = np.average((targets - prediction.centres) ** 2, weights=trust)
     variance = np.average((targets - np.average(targets, weights=trust)) ** 2, weights=trust)
     return Findings(judgement, prediction.centres, scale, float(1 - errors / (variance or 1.0)))

@@ -27,10 +27,12 @@ def robust_deviation(values: Floats) -> float:
     return float(median_abs_deviation(values, scale="normal") or np.abs(values - np.median(values)).mean())
 
 
-def predict_held_out(views: Views, targets: Floats, trust: Floats, seed: int) -> Prediction:
+def predict_held_out(
+    views: Views, targets: Floats, trust: Floats, seed: int, n_jobs: int | None
+) -> Prediction:
     """`trust` is the chance that a target is as it was observed, and no stand-in for a wrong value."""
     mean = targets.mean()
-    opinions = np.column_stack([np.zeros(len(targets)), *_opinions(views, targets - mean, seed)])
+    opinions = np.column_stack([np.zeros(len(targets)), *_opinions(views, targets - mean, seed, n_jobs)])
     weights, roots = np.zeros(opinions.shape[1]), np.sqrt(trust)
     for _ in range(3):
         weights = nnls(opinions * roots[:, None], (targets - mean) * roots)[0]
@@ -46,17 +48,17 @@ def predict_held_out(views: Views, targets: Floats, trust: Floats, seed: int) ->
         typical = np.average(np.log(misses + usual / 4), weights=trust)
         logs = trust * np.log(misses + usual / 4) + (1 - trust) * typical
         matrix = np.column_stack([views.ranks, level]).astype(np.float32)
-        clues.append(_out_of_bag(matrix, logs, _SPREAD_TREES, _SPREAD_LEAF, seed))
+        clues.append(_out_of_bag(matrix, logs, _SPREAD_TREES, _SPREAD_LEAF, seed, n_jobs))
     columns = np.column_stack(clues)
     return Prediction(centres, (columns - columns.mean(axis=0)) / np.maximum(columns.std(axis=0), 1e-9))
 
 
-def _opinions(views: Views, targets: Floats, seed: int) -> Iterator[Floats]:
+def _opinions(views: Views, targets: Floats, seed: int, n_jobs: int | None) -> Iterator[Floats]:
     """Of centred targets."""
     rng, penalty = np.random.default_rng(seed), 1.0
     kernels: list[tuple[Kernel, float]] = []
     if views.features:
-        yield (forest := _out_of_bag(views.ranks, targets, _TREES, 2, seed))
+        yield (forest := _out_of_bag(views.ranks, targets, _TREES, 2, seed, n_jobs))
         # The forest's errors show how much is noise.
         penalty = max(((targets - forest) ** 2).mean() / (targets.var() or 1.0), _LEAST_PENALTY)
         balanced = views.balanced()
@@ -73,7 +75,9 @@ def _opinions(views: Views, targets: Floats, seed: int) -> Iterator[Floats]:
         yield totals / (counts + 1)
 
 
-def _out_of_bag(matrix: Dense, targets: Floats, n_trees: int, leaf: int, seed: int) -> Floats:
+def _out_of_bag(
+    matrix: Dense, targets: Floats, n_trees: int, leaf: int, seed: int, n_jobs: int | None
+) -> Floats:
     n, width = matrix.shape
     forest = ExtraTreesRegressor(
         n_trees,
@@ -83,6 +87,7 @@ def _out_of_bag(matrix: Dense, targets: Floats, n_trees: int, leaf: int, seed: i
         max_samples=min(n, TREE_EXAMPLES),
         oob_score=True,
         random_state=seed,
+        n_jobs=n_jobs,
     )
     # Trees stop splitting at a fixed, small variance.
     size = targets.std() or 1.0

@@ -5,9 +5,6 @@ Run as `python -m benchmarks.audit_real [flips] [other-flips] [unflipped] [shuff
 
 import argparse
 import itertools
-import os
-import subprocess
-import sys
 import warnings
 
 import numpy as np
@@ -17,8 +14,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import average_precision_score, confusion_matrix, f1_score
 
 from benchmarks.audit_fold import calibration_error
+from benchmarks.processes import PYILP, rivals_usage, usage_of
 from benchmarks.reproductions import DATA, show, uci_tables
-from benchmarks.rival import YARDSTICKS, both_sides, rival, source_and_options
+from benchmarks.rival import both_sides, rival, source_and_options
 from pyilp.methods import resolve_filter
 
 SEEDS = range(5)
@@ -91,25 +89,25 @@ def compare(paths, noises, jobs, seeds=SEEDS):
         show(pd.concat([table, table.mean().to_frame("mean").T]))
 
 
-def usage_of(command):
-    """The CPU seconds and the peak megabytes of a whole process."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=YARDSTICKS)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    assert process.returncode == 0, command
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def cost():
-    script = "import rival as r, sys; t = r.read(sys.argv[1]); r.audit(r.flatten(*t), r.labels(*t), 0)"
+    """The least of three runs each, taken in turns, since other work on the machine can only add."""
     rows = {}
     for folder in relational():
         source, options = source_and_options(folder)
         flags = ["--target", options["target"], "--key", *options["keys"]]
         flags += [part for link in options["links"] for part in ("--link", link)]
-        seconds, megabytes = usage_of([sys.executable, "-m", "pyilp", "audit", source, *flags])
-        theirs, _ = usage_of([sys.executable, "-B", "-c", script, folder])
-        rows[folder.name] = {"seconds": seconds, "rival": theirs, "ratio": seconds / theirs, "MB": megabytes}
-    show(pd.DataFrame(rows).T, 1)
+        runs = [(usage_of([*PYILP, "audit", source, *flags]), rivals_usage(folder)) for _ in range(3)]
+        ours, theirs = map(min, zip(*runs, strict=True))
+        ratio = ours.seconds / theirs.seconds
+        rows[folder.name] = {
+            "seconds": ours.seconds,
+            "rival": theirs.seconds,
+            "ratio": ratio,
+            "MB": ours.megabytes,
+        }
+    table = pd.DataFrame(rows).T
+    table.loc["geometric mean"] = np.exp(np.log(table).mean())
+    show(table, 2)
 
 
 def main():

@@ -4,7 +4,6 @@ Run as `python -m benchmarks.molecules [flips] [natural] [cost]`.
 """
 
 import argparse
-import sys
 import warnings
 
 import numpy as np
@@ -15,7 +14,7 @@ from scipy import sparse
 from sklearn.metrics import average_precision_score, f1_score
 
 import pyilp
-from benchmarks.audit_real import usage_of
+from benchmarks.processes import PYILP, usage_of
 from benchmarks.reproductions import DATA, show
 from benchmarks.rival import rival
 from pyilp.methods import resolve_filter
@@ -73,8 +72,8 @@ def natural(seeds):
 
 
 def cost(_):
-    command = [sys.executable, "-m", "pyilp", "audit", "--target", "label"]
-    usages = {folder.name: usage_of([*command, folder]) for folder in (BBBP, NATURAL[1])}
+    command = [*PYILP, "audit", "--target", "label"]
+    usages = {folder.name: usage_of([*command, folder])[:2] for folder in (BBBP, NATURAL[1])}
     show(pd.DataFrame(usages, index=["CPU seconds", "MB"]).T, 1)
 
 

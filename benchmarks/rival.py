@@ -12,9 +12,7 @@ import numpy as np
 import pandas as pd
 
 import pyilp
-from benchmarks.reproductions import DATA
-
-YARDSTICKS = DATA.parent / "yardsticks"
+from benchmarks.processes import YARDSTICKS
 
 
 @functools.cache

@@ -1,70 +1,113 @@
-"""How time and peak memory grow with ten times the data. Each figure is a whole process.
+"""What `pyilp audit -o` costs on generated data, as a whole process.
 
-Run as `python -m benchmarks.scale [--examples N] [--rows N]`, where N is the smaller size and 0 skips that kind.
+Run as `python -m benchmarks.scale [million] [tenfold] [drawings]`. The first part needs the rival.
 """
 
 import argparse
-import os
-import subprocess
+import csv
+import json
 import sys
 import tempfile
-import time
-from collections.abc import Sequence
 from pathlib import Path
 
-# A child's peak memory starts at its parent's, so this module imports neither pyilp nor pandas.
-PYILP = [sys.executable, "-m", "pyilp"]
-LOAD = [
-    sys.executable,
-    "-c",
-    "import sys, pyilp; pyilp.load(sys.argv[1], target=(sys.argv[3:] or [None])[0])",
-]
-STEPS = {
-    "load": LOAD,
-    "learn": [*PYILP, "learn"],
-    "audit IM(6)": [*PYILP, "audit", "--filter", "IM6"],
-    "audit auto": [*PYILP, "audit"],
+from benchmarks.processes import PYILP, rivals_usage, usage_of
+
+TASK = {
+    "rows": ["customers", "orders"],
+    "target_table": "customers",
+    "key": "customer_id",
+    "label": "churned",
+    "links": [["orders", "customer_id", "customers", "customer_id"]],
 }
+TENFOLD = {
+    "examples": ({"n_rows": 100_000}, {"n_rows": 1_000_000}),
+    "linked rows": ({"n_rows": 100_000}, {"n_rows": 910_000, "orders_each": 90}),
+    "columns": ({"n_rows": 100_000, "columns": 3}, {"n_rows": 100_000, "columns": 48}),
+    "categories": ({"n_rows": 100_000, "categories": 1_000}, {"n_rows": 100_000, "categories": 10_000}),
+    "classes": ({"n_rows": 100_000, "classes": 3}, {"n_rows": 100_000, "classes": 30}),
+}
+"""Each table has two columns to learn from to begin with, so it grows from 5 to 50."""
+
+_WRITE_SHOP = """
+import json, sys
+from benchmarks.linked_tables import write_linked_tables
+print(*write_linked_tables(sys.argv[1], **json.loads(sys.argv[2])))
+"""
+_WRITE_DRAWINGS = """
+import pathlib, sys
+from pyilp.bongard import generate_bongard
+made = generate_bongard(int(sys.argv[2]), noise=0.1)
+pathlib.Path(sys.argv[1]).write_text(made.text)
+print(*made.flipped)
+"""
 
 
-def measure(command: Sequence[object]) -> tuple[float, float]:
-    """Wall seconds and peak megabytes."""
-    started = time.perf_counter()
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            output.seek(0)
-            sys.exit(output.read().decode()[-2000:] or f"{command} was killed")
-    # macOS counts bytes, and Linux kilobytes.
-    return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def written(script, *arguments):
+    """The ids of the flipped labels."""
+    return set(usage_of([sys.executable, "-c", script, *arguments]).output.split())
 
 
-def compare(title: str, small: Sequence[object], large: Sequence[object]) -> None:
-    print(title)
-    for name, command in STEPS.items():
-        (t0, m0), (t1, m1) = measure([*command, *small]), measure([*command, *large])
-        times = f"{t0:6.1f} -> {t1:6.1f} s ({t1 / t0:4.1f}-fold)"
-        print(f"  {name:12} {times} {m0:6.0f} -> {m1:5.0f} MB ({m1 / m0:.1f}-fold)", flush=True)
+def f1(flagged, flipped):
+    return 2 * len(flagged & flipped) / (len(flagged) + len(flipped))
 
 
-def main() -> None:
+def audited(scratch, flipped, *source):
+    """CPU seconds, peak megabytes and F1."""
+    seconds, megabytes, _ = usage_of([*PYILP, "audit", *source, "-o", scratch / "audit.csv"])
+    with (scratch / "audit.csv").open(encoding="utf-8-sig") as file:
+        flagged = {row["example"] for row in csv.DictReader(file) if row["flagged"] == "true"}
+    return seconds, megabytes, f1(flagged, flipped)
+
+
+def shop(scratch, sizes):
+    flipped = written(_WRITE_SHOP, scratch / "shop", json.dumps(sizes))
+    return audited(scratch, flipped, scratch / "shop", "--target", "customers.churned"), flipped
+
+
+def described(seconds, megabytes, score):
+    return f"{seconds:5.1f} s, {megabytes:5.0f} MB, F1 {score:.4f}"
+
+
+def compare(name, small, large):
+    growth = f"time {large[0] / small[0]:.1f}-fold, memory {large[1] / small[1]:.1f}-fold"
+    print(f"{name:12}{described(*small)} -> {described(*large)}: {growth}", flush=True)
+
+
+def million(scratch):
+    ours, flipped = shop(scratch, {"n_rows": 1_000_000})
+    (scratch / "shop" / "task.json").write_text(json.dumps(TASK))
+    seconds, megabytes, flagged = rivals_usage(scratch / "shop")
+    print(
+        f"pyilp {described(*ours)}\nrival {described(seconds, megabytes, f1(set(flagged.split()), flipped))}"
+    )
+    print(f"ratio {ours[0] / seconds:.2f}", flush=True)
+
+
+def tenfold(scratch):
+    found = {}
+    for name, pair in TENFOLD.items():
+        for sizes in (each for each in pair if str(each) not in found):
+            found[str(sizes)] = shop(scratch, sizes)[0]
+        compare(name, *(found[str(sizes)] for sizes in pair))
+
+
+def drawings(scratch):
+    file = scratch / "drawings.pl"
+    compare(
+        "drawings", *(audited(scratch, written(_WRITE_DRAWINGS, file, n), file) for n in (10_000, 100_000))
+    )
+
+
+def main():
+    parts = {part.__name__: part for part in (million, tenfold, drawings)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--examples", type=int, default=10_000)
-    parser.add_argument("--rows", type=int, default=100_000)
-    sizes = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        if n := sizes.examples:
-            files = {size: Path(folder, f"drawings{size}.pl") for size in (n, 10 * n)}
-            for size, file in files.items():
-                measure([*PYILP, "generate", "bongard", "-n", size, "--noise", 10, "-o", file])
-            compare(f"Bongard, {n:,} -> {10 * n:,} examples", *([file] for file in files.values()))
-        if n := sizes.rows:
-            shops = {size: Path(folder, f"shop{size}") for size in (n, 10 * n)}
-            for size, shop in shops.items():
-                measure([sys.executable, "-m", "benchmarks.linked_tables", shop, size])
-            inputs = ([shop, "--target", "customers.churned"] for shop in shops.values())
-            compare(f"Linked tables, {n:,} -> {10 * n:,} rows", *inputs)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default all")
+    chosen = parser.parse_args().parts
+    if unknown := set(chosen) - set(parts):
+        parser.error(f"unknown part {unknown.pop()}")
+    for name in chosen or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[name](Path(scratch))
 
 
 if __name__ == "__main__":

@@ -27,15 +27,21 @@ first_answers(Count, Query, Collect) is a pack of one test that stops after so m
 %   A group is group(Keys, Packs): the packs are run with Key bound to each of Keys in turn.
 %
 %   Reply is bulk(Hits, Table). In Hits, Marker starts each example. A flag's hit is its Id, a collected hit
-%   is a negative code, and a measured hit is [Code, Number]. Table lists v(Code, Id, Constants). Codes hold
-%   within one reply, which is why a call on several threads gives a list of tables, with Hits in as many parts.
+%   is a code from 0x10000 up, and a measured hit is [Code, Number]. Table lists v(Code, Id, Constants). Codes hold
+%   within one part of the work, which is why the reply has a list of tables, each with the length of its hits.
+%   If Marker is a number, Hits is a string with a character for each, which is far quicker to write and to read.
 %
 %   If a run of examples throws, or takes more than Limit inferences, each is run alone. If one alone does so,
 %   Reply is trouble(Position, Cause), where Position counts the examples of all groups from 0.
 
 cover(Module, Limit, Threads, Key, Marker, Groups, Reply) :-
     batches(Groups, 0, Module, Key, Marker, Batches),
-    catch(( run_parts(Threads, Batches, Limit, Hits, Tables),
+    catch(( run_parts(Threads, Batches, Limit, Parts, Tables),
+            (   integer(Marker)
+            ->  maplist(string_codes, Texts, Parts),
+                atomics_to_string(Texts, Hits)
+            ;   Hits = Parts
+            ),
             Reply = bulk(Hits, Tables)
           ),
           pyilp_trouble(Position, Cause),
@@ -204,19 +210,21 @@ leaf(flag(Id, _), Body, Context, _, Hit, Goal) :-
         Goal = (arg(Flag, Done, 0), Body -> nb_setarg(Flag, Done, 1), Hit = Id)
     ;   Goal = (Body -> Hit = Id)
     ).
-leaf(collect(Id, _, Constants), Body, _, Trie, Hit, (Body, pyilp_packs:code(Trie, Id-Constants, Hit))).
+leaf(collect(Id, _, Constants), Body, _, Trie, Hit, (Body, Coding)) :-
+    coding(Trie, Id-Constants, Hit, Coding).
 leaf(measure(Id, _, Constants, Number), Body, _, Trie, Hit, Goal) :-
     (   Constants == []
     ->  Goal = (Body, pyilp_packs:measured(Number, Id, Hit))
-    ;   Goal = (Body, pyilp_packs:code(Trie, Id-Constants, Code), pyilp_packs:measured(Number, Code, Hit))
+    ;   coding(Trie, Id-Constants, Code, Coding),
+        Goal = (Body, Coding, pyilp_packs:measured(Number, Code, Hit))
     ).
 
-:- public code/3, measured/3.
+coding(Trie, Found, Code, (system:trie_lookup(Trie, Found, Code) -> true ; pyilp_packs:new_code(Trie, Found, Code))).
 
-code(Trie, Found, Code) :-
-    (   trie_lookup(Trie, Found, Known)
-    ->  Code = Known
-    ;   ground(Found)
+:- public new_code/3, measured/3.
+
+new_code(Trie, Found, Code) :-
+    (   ground(Found)
     ->  next_code(Trie, Code),
         trie_insert(Trie, Found, Code)
     ;   refuse("a constant came out as an unbound variable. Give every fact a value there", [])
@@ -225,8 +233,8 @@ code(Trie, Found, Code) :-
 %   The trie keeps the last code itself, because counting its values would walk all of them.
 
 next_code(Trie, Code) :-
-    (   trie_lookup(Trie, last, Last) -> Code is Last-1 ; Code = -1 ),
-    (   Code >= -500 000
+    (   trie_lookup(Trie, last, Last) -> Code is Last+1 ; Code = 0x10000 ),
+    (   Code < 0x10000 + 500 000
     ->  trie_update(Trie, last, Code)
     ;   refuse("# stands for more than 500,000 constants, the limit. List some, as in #[a,b], or use a threshold", [])
     ).

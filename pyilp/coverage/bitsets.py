@@ -1,6 +1,6 @@
 """Sets of examples as Python integers: bit i stands for the example at position i."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,17 @@ def to_positions(bits: int) -> Positions:
     return to_mask(bits, bits.bit_length()).nonzero()[0]
 
 
+def joined_positions(bitsets: Sequence[int], width: int) -> Positions:
+    """The positions of each bitset in turn."""
+    step = max(1, 2**22 // width)
+    return np.concatenate(
+        [
+            np.flatnonzero(to_matrix(bitsets[at : at + step], width)) % width
+            for at in range(0, len(bitsets), step)
+        ]
+    )
+
+
 def halves(bits: int) -> tuple[int, int]:
     """The lower and the upper half of two or more examples."""
     lower = bits & ((1 << int(to_positions(bits)[bits.bit_count() // 2])) - 1)
@@ -40,3 +51,14 @@ def to_matrix(bitsets: Sequence[int], width: int) -> NDArray[np.bool_]:
     return np.unpackbits(packed.reshape(len(bitsets), size), axis=1, count=width, bitorder="little").view(
         np.bool_
     )
+
+
+def to_numbers(parts: Iterable[tuple[int, int]], width: int) -> Positions:
+    """For each position, the number that is paired with the one bitset that holds it, or else 0."""
+    digits: dict[int, int] = {}
+    for number, bits in parts:
+        while number:
+            digit = number & -number
+            digits[digit] = digits.get(digit, 0) | bits
+            number ^= digit
+    return np.array(list(digits), dtype=np.intp) @ to_matrix(list(digits.values()), width)

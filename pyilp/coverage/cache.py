@@ -9,7 +9,7 @@ import numpy as np
 
 from pyilp.coverage.bitsets import Positions, from_mask, to_positions
 from pyilp.coverage.candidates import CandidateSet, make_candidates
-from pyilp.coverage.cover import CachedCover
+from pyilp.coverage.cover import IDLE, CachedCover
 from pyilp.coverage.errors import ErrorPolicy
 from pyilp.coverage.packs import Question, answer
 from pyilp.coverage.purity import keeps_state
@@ -107,6 +107,11 @@ class CoverageTable:
                 self.cache.size += 1000 + self.width // 8 + 16 * examples.bit_count()
             return self._narrower[examples]
 
+    def known_candidates(self, query: Query, examples: int) -> CandidateSet | None:
+        """The query's candidates, if the cache has them for all of `examples`."""
+        candidates = self._candidate_sets.get(query)
+        return candidates if candidates and examples & candidates.known == examples else None
+
     def candidates(
         self, query: Query, examples: int, parent: CandidateSet | None = None, threads: int = 1
     ) -> CandidateSet:
@@ -114,23 +119,54 @@ class CoverageTable:
 
         `parent` is the candidate set of a shorter query. A test that failed there need not be tried here.
         """
-        candidates = self._candidate_sets.get(query)
-        if candidates is not None and examples & candidates.known == examples:
-            return candidates
+        return (
+            self.known_candidates(query, examples)
+            or self.candidate_sets([(query, examples, parent)], threads)[query]
+        )
+
+    def candidate_sets(
+        self, nodes: Iterable[tuple[Query, int, CandidateSet | None]], threads: int = 1
+    ) -> dict[Query, CandidateSet]:
+        """As `candidates` for each, in one call of Prolog."""
         with self.cache.lock:
             self.cache.make_room(self)
-            if candidates is None:
-                refinements = self.cache.data.language.refinements(query)
-                generated = [refinement for refinement in refinements if refinement.generator]
-                entries = self._entries_of(query, (r for r in refinements if not r.generator))
-            else:
-                generated, entries = candidates.generated, candidates.entries
-                examples |= candidates.known
-                self.cache.size -= candidates.size
-            self._fill(query, entries, examples, parent, threads)
-            candidates = self._candidate_sets[query] = make_candidates(examples, entries, generated)
-            self.cache.size += candidates.size
-            return candidates
+            parts: dict[Query, tuple[int, dict[Refinement, CachedCover], list[Refinement]]] = {}
+            questions: dict[CachedCover, Question] = {}
+            for query, examples, parent in nodes:
+                known, entries, generated = parts.get(query) or self._parts_of(query)
+                self._inherit(query, entries, examples & ~known, parent)
+                self._add_questions(questions, query, entries, examples | known)
+                parts[query] = examples | known, entries, generated
+            self._answer(questions, threads)
+            found = {query: make_candidates(*each) for query, each in parts.items()}
+            for query, candidates in found.items():
+                before = self._candidate_sets.get(query)
+                self.cache.size += candidates.size - (before.size if before else 0)
+            self._candidate_sets |= found
+            return found
+
+    def _parts_of(self, query: Query) -> tuple[int, dict[Refinement, CachedCover], list[Refinement]]:
+        """What the query's candidate set is made from."""
+        if candidates := self._candidate_sets.get(query):
+            return candidates.known, candidates.entries, candidates.generated
+        refinements = self.cache.data.language.refinements(query)
+        generated = [refinement for refinement in refinements if refinement.generator]
+        return 0, {refinement: IDLE for refinement in refinements if not refinement.generator}, generated
+
+    def _inherit(
+        self, query: Query, entries: dict[Refinement, CachedCover], examples: int, parent: CandidateSet | None
+    ) -> None:
+        """Look up the entries that are not idle on `examples`. Most are, below the root."""
+        earlier = parent.entries if parent and examples & parent.known == examples else {}
+        needed = []
+        for refinement, entry in entries.items():
+            before = earlier.get(refinement)
+            if before is IDLE or (before and not before.succeeds & examples):
+                if entry is not IDLE and not query.implies(refinement):
+                    entry.known |= examples
+            elif entry is IDLE and not (parent and query.implies(refinement)):
+                needed.append(refinement)
+        entries |= self._entries_of(query, needed)
 
     def generated_candidates(
         self, query: Query, refinements: list[Refinement], examples: int, threads: int = 1
@@ -149,7 +185,7 @@ class CoverageTable:
                         "List some, as in #[a,b], or sample them with #(M*S*V: Generator, Test)."
                     )
             entries = self._entries_of(query, ready)
-            self._fill(query, entries, examples, None, threads)
+            self._fill(query, entries, examples, threads)
             return make_candidates(examples, entries, [])
 
     def covered(self, query: Query, test: Test, examples: int) -> int:
@@ -178,7 +214,7 @@ class CoverageTable:
         if entry is None:
             entry = self._asked[query, refinement] = self._entries_of(query, [refinement])[refinement]
             self.cache.size += 200
-        self._fill(query, {refinement: entry}, examples, None, 1)
+        self._fill(query, {refinement: entry}, examples, 1)
         return entry
 
     def _generate(
@@ -186,7 +222,7 @@ class CoverageTable:
     ) -> list[Refinement]:
         plain = [r.generating[1] for r in sources if r.generator and not r.generator.is_limited]
         entries = self._entries_of(query, plain)
-        self._fill(query, entries, examples, None, threads)
+        self._fill(query, entries, examples, threads)
         instances = []
         for source in sources:
             slots, collecting = source.generating
@@ -206,11 +242,9 @@ class CoverageTable:
                 shapes = by_inputs[refinement.inputs] = self._entries.setdefault(
                     query.context(refinement.inputs), {}
                 )
-            name = (
-                refinement.shape
-                if refinement.max_answers is None
-                else f"{refinement.max_answers}{refinement.shape}"
-            )
+            name = refinement.shape
+            if refinement.max_answers is not None:
+                name = f"{refinement.max_answers}{name}"
             entry = shapes.get(name)
             if entry is None:
                 entry = shapes[name] = CachedCover()
@@ -218,30 +252,34 @@ class CoverageTable:
         return entries
 
     def _fill(
+        self, query: Query, entries: dict[Refinement, CachedCover], examples: int, threads: int
+    ) -> None:
+        questions: dict[CachedCover, Question] = {}
+        self._add_questions(questions, query, entries, examples)
+        self._answer(questions, threads)
+
+    def _add_questions(
         self,
+        questions: dict[CachedCover, Question],
         query: Query,
         entries: dict[Refinement, CachedCover],
         examples: int,
-        parent: CandidateSet | None,
-        threads: int,
     ) -> None:
-        earlier = parent.entries if parent else {}
-        questions: dict[CachedCover, Question] = {}
+        """Fill in the entries that need no Prolog, and add the others to `questions`."""
+        asked = {}
         for refinement, entry in entries.items():
-            missing = examples & ~entry.known if entry.known else examples
-            if not missing or entry in questions:
-                continue
-            before = earlier.get(refinement)
-            if before is not None and not before.succeeds & missing and before.known & missing == missing:
-                entry.known |= missing
-            else:
-                questions[entry] = Question(query.context(refinement.inputs), refinement, entry, missing)
-        asked = list(questions.values())
+            if entry is not IDLE and (missing := examples & ~entry.known if entry.known else examples):
+                asked[entry] = Question(query.context(refinement.inputs), refinement, entry, missing)
         if asked and (arrays := self.cache.data.arrays):
-            self.cache.size += answer_from_arrays(arrays, self.indices, query, asked)
-            asked = [q._replace(examples=left) for q in asked if (left := q.examples & ~q.entry.known)]
-        for measuring in (False, True) if asked else ():
-            self._ask([q for q in asked if (q.refinement.comparison is not None) == measuring], threads)
+            self.cache.size += answer_from_arrays(arrays, self.indices, query, list(asked.values()))
+            asked = {e: q.about(left) for e, q in asked.items() if (left := q.examples & ~e.known)}
+        for entry in asked.keys() & questions.keys():
+            asked[entry] = asked[entry].about(asked[entry].examples | questions[entry].examples)
+        questions |= asked
+
+    def _answer(self, questions: dict[CachedCover, Question], threads: int) -> None:
+        self._ask([q for q in questions.values() if q.refinement.comparison is None], threads)
+        self._ask([q for q in questions.values() if q.refinement.comparison is not None], threads)
 
     def _ask(self, questions: list[Question], threads: int) -> None:
         """A pack that loops or throws is taken apart, because a limit or an error belongs to one test."""
@@ -262,15 +300,13 @@ class CoverageTable:
                 return
             except QueryError as error:
                 example = 1 << error.position
-                involved = [q._replace(examples=example) for q in questions if q.examples & example]
+                involved = [q.about(example) for q in questions if q.examples & example]
                 if len(questions) == 1:
                     policy.report(questions[0], int(self.indices[error.position]), error)
                     questions[0].entry.known |= example
                 for half in (involved[: len(involved) // 2], involved[len(involved) // 2 :]):
                     self._ask(half if len(questions) > 1 else [], 1)
-            questions = [
-                q._replace(examples=left) for q in questions if (left := q.examples & ~q.entry.known)
-            ]
+            questions = [q.about(left) for q in questions if (left := q.examples & ~q.entry.known)]
 
 
 def _first(examples: int, count: int | None) -> int:

@@ -20,3 +20,10 @@ class CachedCover:
         self.extremes: dict[Constants, NDArray[np.float64]] = {}
         """For a comparison: row 0 holds each example's lowest value, and row 1 its highest, negated, so that a
         test on either row holds up to a bound. An example without a value has infinity."""
+
+
+IDLE = CachedCover()
+"""Stands for a refinement that is known, without asking, to divide none of a candidate set's examples.
+
+It stays empty, and the refinement is idle in every longer query too.
+"""

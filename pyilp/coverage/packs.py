@@ -1,19 +1,18 @@
 """Asks Prolog for the entries that the cache lacks, all in one call, and files the answers."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.coverage.bitsets import Positions, halves, to_positions
+from pyilp.coverage.bitsets import Positions, halves, joined_positions
 from pyilp.coverage.cover import CachedCover
 from pyilp.coverage.hits import Hits
 from pyilp.dataset import Dataset
 from pyilp.engine.store import QueryError
 from pyilp.language.query import Context
 from pyilp.language.refinements import Constants, Refinement
-from pyilp.logic.terms import Term, arguments
+from pyilp.logic.terms import Immutable, Term, arguments
 from pyilp.logic.writing import format_term
 
 _THREADED_FROM = 200_000
@@ -22,14 +21,20 @@ _THREADED_FROM = 200_000
 _MAX_CELLS = 4_000_000
 """Examples times tests in one call, which bounds the memory of the reply."""
 
+_MAX_TESTS, _FIRST_CODE = 0xD7FF, 0x10000
+"""A hit travels as a character, which cannot be a surrogate. Tests' ids lie below those, and codes above."""
+
 _NO_BRACKETS = str.maketrans("[],", "   ")
 
 
-class Question(NamedTuple):
+class Question(Immutable, frozen=True):
     context: Context
     refinement: Refinement
     entry: CachedCover
     examples: int
+
+    def about(self, examples: int) -> "Question":
+        return Question(self.context, self.refinement, self.entry, examples)
 
 
 def answer(
@@ -40,21 +45,22 @@ def answer(
     `keys` holds the Prolog text of the example at each position.
     """
     groups = _group(questions)
-    cells = sum(examples.bit_count() * sum(map(len, packs)) for examples, packs in groups.items())
+    cells = sum([examples.bit_count() * sum(map(len, packs)) for examples, packs in groups.items()])
     everyone = 0
     for examples in groups:
         everyone |= examples
+    if len(questions) > _MAX_TESTS:
+        return sum(answer(data, keys, part, threads, limit) for part in (questions[::2], questions[1::2]))
     if cells > _MAX_CELLS and everyone.bit_count() > 1:
-        parts = [[q._replace(examples=q.examples & half) for q in questions] for half in halves(everyone)]
+        parts = [[q.about(q.examples & half) for q in questions] for half in halves(everyone)]
         return sum(answer(data, keys, [q for q in part if q.examples], threads, limit) for part in parts)
 
     asked: list[Question] = []
-    texts, orders = [], []
+    order, texts, start = joined_positions(list(groups), len(keys)), [], 0
+    names = keys[order].tolist()
     for examples, packs in groups.items():
-        orders.append(to_positions(examples))
-        pack_texts = ",".join([_pack_text(pack, asked, examples) for pack in packs])
-        texts.append(f"group([{','.join(keys[orders[-1]].tolist())}],[{pack_texts}])")
-    order = orders[0] if len(orders) == 1 else np.concatenate(orders)
+        own, start = ",".join(names[start : (end := start + examples.bit_count())]), end
+        texts.append(f"group([{own}],[{','.join([_pack_text(pack, asked) for pack in packs])}])")
     measuring = questions[0].refinement.comparison is not None
     try:
         reply, bulk = data.store.cover(
@@ -67,7 +73,9 @@ def answer(
     except QueryError as error:
         raise QueryError(int(order[error.position]), error.cause) from None
     added = _hits(reply, bulk, order, asked).file(len(keys))
-    return added + sum(mark_known(question.entry, question.examples, len(keys)) for question in asked)
+    for examples, packs in groups.items():
+        added += sum([mark_known(question.entry, examples, len(keys)) for pack in packs for question in pack])
+    return added
 
 
 def mark_known(entry: CachedCover, examples: int, width: int) -> int:
@@ -91,13 +99,13 @@ def _group(questions: Sequence[Question]) -> dict[int, list[list[Question]]]:
     return groups
 
 
-def _pack_text(pack: list[Question], asked: list[Question], examples: int) -> str:
-    query = pack[0].context.goal()
-    tests = []
-    for context, refinement, entry, _ in pack:
-        asked.append(Question(context, refinement, entry, examples))
+def _pack_text(pack: list[Question], asked: list[Question]) -> str:
+    query, tests = pack[0].context.goal(), []
+    for number, question in enumerate(pack, len(asked) + 1):
+        context, refinement = question.context, question.refinement
         kind = "measure" if refinement.comparison else "collect" if refinement.slots else "flag"
-        tests.append(f"{kind}({len(asked)},{refinement.shape.format(*context.inputs)})")
+        tests.append(f"{kind}({number},{refinement.shape.format(*context.inputs)})")
+    asked += pack
     limit = pack[0].refinement.max_answers
     if limit is not None:
         return f"first_answers({limit},({query}),{tests[0]})"
@@ -106,18 +114,21 @@ def _pack_text(pack: list[Question], asked: list[Question], examples: int) -> st
 
 def _hits(reply: Term, bulk: str, order: Positions, asked: list[Question]) -> Hits:
     measuring = asked[0].refinement.comparison is not None
-    numbers = np.fromstring(bulk.translate(_NO_BRACKETS), dtype=float if measuring else np.intp, sep=" ")
-    codes = numbers[::2].astype(np.intp) if measuring else numbers
+    if measuring:
+        numbers = np.fromstring(bulk.translate(_NO_BRACKETS), sep=" ")
+        codes = numbers[::2].astype(np.intp)
+    else:
+        codes = np.frombuffer(bulk.encode("utf-32-le"), "<u4").astype(np.intp)
     tests: list[tuple[CachedCover, Constants]] = [(question.entry, ()) for question in asked]
     start = 0
     for table in arguments(reply):
         length, found = arguments(table)
         assert isinstance(length, int)
         if arguments(found):
-            # Code -1 is the table's first entry, so its tests come after those that there are.
+            # The table's tests come after those that there are.
             part = codes[start : start + length]
-            part[part < 0] = len(tests) - part[part < 0]
-            for _, number, constants in sorted(map(arguments, arguments(found)), reverse=True):
+            part[part >= _FIRST_CODE] += len(tests) + 1 - _FIRST_CODE
+            for _, number, constants in sorted(map(arguments, arguments(found))):
                 texts = tuple([format_term(constant) for constant in arguments(constants)])
                 tests.append((asked[int(str(number)) - 1].entry, texts))
         start += length

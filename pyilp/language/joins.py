@@ -6,6 +6,7 @@ The links of such a query form a tree that starts at the example. Its branches a
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,20 +76,30 @@ class Joins:
     limit: float
     """The most rows that a chain may join, for all the examples together."""
     _sizes: dict[Chain, float] = field(default_factory=dict, init=False, repr=False)
-    _allowed: dict[Any, bool] = field(default_factory=dict, init=False, repr=False)
+    _allowed: dict[Any, dict[Refinement, bool]] = field(default_factory=dict, init=False, repr=False)
 
-    @property
+    @cached_property
     def links(self) -> frozenset[Indicator]:
         return frozenset(hop.link for hop in self.hops)
 
-    def allows(self, refinement: Refinement, chains: Chains) -> bool:
-        """Do the chains that the refinement lengthens stay within the limit?"""
-        given: Chains = {v: chains[v] for v in map(Var, refinement.inputs) if v in chains}
-        key = (refinement, *given.items())
-        if key not in self._allowed:
-            reached = followed(given, refinement.literals, self.links)
-            self._allowed[key] = all(self._size(reached[v]) <= self.limit for v in reached if v not in given)
-        return self._allowed[key]
+    def allowed(self, refinements: Iterable[Refinement], chains: Chains) -> list[Refinement]:
+        """Those for which the chains that they lengthen stay within the limit."""
+        found, by_inputs = [], {}
+        for refinement in refinements:
+            if inputs := refinement.inputs:
+                if inputs not in by_inputs:
+                    starts: Chains = {v: chains[v] for v in map(Var, inputs) if v in chains}
+                    by_inputs[inputs] = starts, self._allowed.setdefault((*starts.items(),), {})
+                given, allows = by_inputs[inputs]
+                if refinement not in allows:
+                    reached = followed(given, refinement.literals, self.links)
+                    allows[refinement] = all(
+                        self._size(reached[v]) <= self.limit for v in reached if v not in given
+                    )
+                if not allows[refinement]:
+                    continue
+            found.append(refinement)
+        return found
 
     def _size(self, chain: Chain) -> float:
         """The chain's solutions, for all the examples together. Only untyped modes can mix up the tables."""

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from pyilp.errors import InputError
@@ -12,7 +12,7 @@ from pyilp.language.lookahead import Lookahead
 from pyilp.language.modes import NEW, OLD, Mode, Place, Slot, Type
 from pyilp.language.query import Query
 from pyilp.language.refinements import NewVariable, Refinement, Test
-from pyilp.logic.terms import Indicator, Term, Var, Verbatim, indicator, substitute, variables
+from pyilp.logic.terms import Indicator, Term, Var, Verbatim, indicator, renamed, variables
 
 MAX_REFINEMENTS = 50_000
 """Per node. A refinement stands for all its constants, so real languages stay far below this."""
@@ -47,6 +47,7 @@ class Language:
     """For tables, what it costs to follow their links."""
     _lists: dict[Any, list[Refinement]] = field(default_factory=dict, init=False, repr=False)
     _steps: dict[Any, list[Refinement]] = field(default_factory=dict, init=False, repr=False)
+    _takers: dict[Any, list[tuple[int, Mode]]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def empty(self) -> Refinement:
@@ -78,9 +79,7 @@ class Language:
         found = self._lists.get((query.types, spent))
         if found is None:
             found = self._lists[query.types, spent] = self._list(list(enumerate(query.types)), query.limited)
-        if joins := self.joins:
-            return [each for each in found if not each.inputs or joins.allows(each, query.chains)]
-        return found
+        return self.joins.allowed(found, query.chains) if self.joins else found
 
     def forget(self) -> None:
         """Release the memory of the refinements that have been listed."""
@@ -97,10 +96,12 @@ class Language:
 
     def _spent(self, limited: tuple[int, ...]) -> tuple[int, ...]:
         """The uses of those modes whose limit one more test could reach."""
-        reach = max(
-            self.max_lookahead if self.lookaheads or self.lookahead_budget else 0, self.exhaustive_lookahead
-        )
-        return tuple(sorted(n for n in limited if limited.count(n) + reach >= self._limits[n]))
+        reach = self._reach(self.max_lookahead)
+        return tuple(sorted([n for n in limited if limited.count(n) + reach >= self._limits[n]]))
+
+    def _reach(self, depth: int) -> int:
+        """The most steps of lookahead."""
+        return max(depth if self.lookaheads or self.lookahead_budget else 0, self.exhaustive_lookahead)
 
     def _list(self, offer: Offer, limited: tuple[int, ...]) -> list[Refinement]:
         depth = self.max_lookahead
@@ -108,7 +109,7 @@ class Language:
             most = self.lookahead_budget if self.lookahead_budget and depth else MAX_REFINEMENTS
             if self.lookahead_budget and depth == 1 and len(offer) == len(self.key_types):
                 most = MAX_LOOKAHEAD_BUDGET
-            first = self._after(self.empty, self.modes, offer, limited, 0)
+            first = self._after(self.empty, offer, limited, 0)
             found = list(
                 itertools.islice(self._with_extensions(first, offer, limited, 0, 0, depth), most + 1)
             )
@@ -124,9 +125,10 @@ class Language:
     def _with_extensions(
         self, found: Iterable[Refinement], offer: Offer, limited: Choices, before: int, step: int, depth: int
     ) -> Iterator[Refinement]:
+        deepest = self._reach(depth)
         for refinement in found:
             yield refinement
-            if step < max(depth, self.exhaustive_lookahead):
+            if step < deepest:
                 longer = self._extensions(refinement, offer, limited, before, step, depth)
                 yield from self._with_extensions(
                     longer, offer, limited, len(refinement.literals), step + 1, depth
@@ -146,7 +148,7 @@ class Language:
                 fixed = [slot for slot in base.slots if slot.variable in binding]
                 texts = tuple(c.text for slot in fixed if isinstance(c := binding[slot.variable], Verbatim))
                 narrowed = base.instantiate(fixed, texts) if fixed else base
-                given = {v: substitute(term, lambda c, b=binding: b.get(c, c)) for v, term in binding.items()}  # type: ignore[misc]
+                given = {variable: renamed(term, binding) for variable, term in binding.items()}
                 for choices in _choices(lookahead.mode, offer, self.empty.n_keys) if narrowed else ():
                     yield from self._step(narrowed or base, lookahead.mode, (0, number, *choices), given)
         if self.lookahead_budget and step < depth:
@@ -155,30 +157,37 @@ class Language:
                 v for v in variables(*base.literals[before:]) if v.name[0] == "N" and v not in earlier
             )
         if step < self.exhaustive_lookahead:
-            yield from self._after(base, self.modes, offer, limited, 1)
+            yield from self._after(base, offer, limited, 1)
         elif shared:
             needed = {number for number, _ in offer if _variable(number) in shared}
-            yield from self._after(base, self.modes, offer, limited, 1, needed)
+            yield from self._after(base, offer, limited, 1, needed)
 
     def _after(
         self,
         base: Refinement,
-        modes: Sequence[Mode],
         offer: Offer,
         limited: Choices,
         group: int,
         needed: set[int] | None = None,
     ) -> Iterator[Refinement]:
         used = limited + base.limited
-        needed_types = [kind for number, kind in offer if number in (needed or ())]
-        for position, mode in enumerate(modes):
+        kinds = frozenset([kind for number, kind in offer if number in (needed or ())])
+        for position, mode in enumerate(self.modes) if needed is None else self._modes_taking(kinds):
             if mode.limit is not None and used.count(mode.number) >= mode.limit:
-                continue
-            if needed is not None and not any(_takes(p, kind) for p in mode.places for kind in needed_types):
                 continue
             for choices in _choices(mode, offer, self.empty.n_keys):
                 if needed is None or not needed.isdisjoint(choices):
                     yield from self._step(base, mode, (group, position, *choices), {})
+
+    def _modes_taking(self, kinds: frozenset[Type]) -> list[tuple[int, Mode]]:
+        """The modes, with their positions, that can use an existing variable of one of these types."""
+        if kinds not in self._takers:
+            self._takers[kinds] = [
+                (position, mode)
+                for position, mode in enumerate(self.modes)
+                if any(_takes(place, kind) for place in mode.places for kind in kinds)
+            ]
+        return self._takers[kinds]
 
     def _step(
         self, base: Refinement, mode: Mode, order: Choices, given: Mapping[Var, Term]
@@ -199,44 +208,40 @@ class Language:
             if choice == _FRESH:
                 kind = None if isinstance(place.type, Var) else place.type
                 new.append(NewVariable(kind, not place.local and self._is_taken(kind)))
-        slot_variables = [Var(f"C{len(base.order)}_{number}") for number in range(len(mode.slots))]
-        values.update(zip((slot.variable for slot in mode.slots), slot_variables, strict=True))
-
-        def fill(term: Term) -> Term:
-            return substitute(term, lambda variable: values.get(variable, variable))
-
-        literals = tuple(map(fill, mode.literals))
+        slot_variables = []
+        for number, slot in enumerate(mode.slots):
+            values[slot.variable] = variable = Var(f"C{len(base.order)}_{number}")
+            slot_variables.append(variable)
+        literals = tuple([renamed(literal, values) for literal in mode.literals])
         comparison = base.comparison
         if mode.comparison:
-            measured = fill(mode.comparison.measured)
+            measured = renamed(mode.comparison.measured, values)
             if comparison or not isinstance(measured, Var):
                 return None
-            comparison = replace(mode.comparison, literal=fill(mode.comparison.literal), measured=measured)
-        elif all(literal in base.literals for literal in literals):
-            return None
-        slots = tuple(
-            Slot(
-                variable,
-                s.listed,
-                s.generator and replace(s.generator, goal=fill(s.generator.goal)),
-                s.collected,
+            comparison = replace(
+                mode.comparison, literal=renamed(mode.comparison.literal, values), measured=measured
             )
-            for s, variable in zip(mode.slots, slot_variables, strict=True)
-        )
+        elif set(base.literals).issuperset(literals):
+            return None
+        slots = base.slots
+        for slot, variable in zip(mode.slots, slot_variables, strict=True):
+            generator = slot.generator and replace(slot.generator, goal=renamed(slot.generator.goal, values))
+            slots += (Slot(variable, slot.listed, generator, slot.collected),)
         return Refinement(
             base.n_keys,
             base.literals + literals,
             tuple(new),
-            base.slots + slots,
+            slots,
             comparison,
-            (*base.order, *order[:2], *(c if c == _FRESH else -c for c in order[2:]), *slot_variables),
+            (*base.order, *order[:2], *[c if c == _FRESH else -c for c in order[2:]], *slot_variables),
             base.limited + ((mode.number,) if mode.limit is not None else ()),
             self.equalities,
         )
 
     def _is_taken(self, kind: Type) -> bool:
         """Can a mode use an existing variable of this type?"""
-        return any(kind is None or wanted is None or wanted == kind for wanted in self._wanted_types)
+        wanted = self._wanted_types
+        return bool(wanted) if kind is None else kind in wanted or None in wanted
 
     @cached_property
     def _wanted_types(self) -> set[str | None]:
@@ -250,6 +255,7 @@ class Language:
         return replace(self, start=(Test(refinement),)) if refinement else self
 
 
+@cache
 def _variable(number: int) -> Var:
     return Var(f"V{number}" if number < _OWN else f"N{number - _OWN}")
 
@@ -263,14 +269,25 @@ def _takes(place: Place, kind: Type) -> bool:
 def _choices(mode: Mode, offer: Offer, n_keys: int) -> Iterator[Choices]:
     """Each way to give the mode's places variables: existing ones from the latest back, then a new one."""
     measured = mode.comparison.measured if mode.comparison else None
-    options = []
-    for place in mode.places:
-        # An example's key is a name, not a quantity, unless a type says so.
-        lowest = n_keys if place.variable == measured and not isinstance(place.type, str) else 0
-        existing = [number for number, kind in offer[::-1] if number >= lowest and _takes(place, kind)]
-        options.append(existing if place.sign == OLD else [*existing, _FRESH])
-    linked = [(i, place.type) for i, place in enumerate(mode.places) if isinstance(place.type, Var)]
-    if len({kind for _, kind in linked}) == len(linked):
+    options, linked = [], []
+    for position, place in enumerate(mode.places):
+        wanted = place.type
+        if place.sign == NEW:
+            existing = []
+        elif isinstance(wanted, str):
+            existing = [number for number, kind in reversed(offer) if kind is None or kind == wanted]
+        else:
+            # An example's key is a name, not a quantity, unless a type says so.
+            lowest = n_keys if place.variable == measured else 0
+            existing = [number for number, kind in reversed(offer) if number >= lowest and kind != MODEL_TYPE]
+        if place.sign != OLD:
+            existing.append(_FRESH)
+        elif not existing:
+            return iter(())
+        options.append(existing)
+        if isinstance(wanted, Var):
+            linked.append((position, wanted))
+    if not linked or len({kind for _, kind in linked}) == len(linked):
         return itertools.product(*options)
     types = dict(offer)
 

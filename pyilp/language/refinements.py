@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from pyilp.language.modes import THRESHOLD, Comparison, Generator, Slot, Type
 from pyilp.logic.goals import runnable
 from pyilp.logic.terms import (
+    LIST,
     Indicator,
     Struct,
     Term,
@@ -21,7 +22,7 @@ from pyilp.logic.terms import (
     arguments,
     conjunction,
     indicator,
-    substitute,
+    renamed,
     variables,
 )
 from pyilp.logic.writing import format_term
@@ -57,31 +58,22 @@ class Refinement:
     _orders: dict[Constants, Order | None] = field(default_factory=dict, init=False, repr=False)
     _instances: dict[Any, "Refinement"] = field(default_factory=dict, init=False, repr=False)
 
-    @cached_property
-    def inputs(self) -> tuple[str, ...]:
+    def __post_init__(self) -> None:
+        found = variables(*self.literals, *([self.comparison.measured] if self.comparison else ()))
+        self.inputs = tuple([v.name for v in found if v.name[0] == "V" and int(v.name[1:]) >= self.n_keys])
         """The query's variables that it uses, keys aside."""
-        measured = [self.comparison.measured] if self.comparison else []
-        names = (variable.name for variable in variables(*self.literals, *measured))
-        return tuple(name for name in names if name[0] == "V" and int(name[1:]) >= self.n_keys)
-
-    @cached_property
-    def generator(self) -> Generator | None:
+        self.generator: Generator | None = next((s.generator for s in self.slots if s.generator), None)
         """The first generator that must run before the tests are known."""
-        return next((slot.generator for slot in self.slots if slot.generator), None)
 
     @cached_property
     def shape(self) -> str:
         """The test for a query pack, without its id: a format string with a field for each input."""
-        fields = {name: Var(f"\0{number}\1") for number, name in enumerate(self.inputs)}
-
-        def text(term: Term) -> str:
-            return format_term(substitute(term, lambda variable: fields.get(variable.name, variable)))
-
-        parts = [f"[{','.join(map(text, self.asked_literals))}]"]
+        fields = {Var(name): Var(f"\0{number}\1") for number, name in enumerate(self.inputs)}
+        parts = [format_term(renamed(Struct(LIST, tuple(self.asked_literals)), fields))]
         if self.slots or self.comparison:
             parts.append(f"[{','.join(slot.variable.name for slot in self.slots)}]")
         if self.comparison:
-            parts.append(text(self.comparison.measured))
+            parts.append(format_term(renamed(self.comparison.measured, fields)))
         return as_format_string(",".join(parts))
 
     @cached_property
@@ -130,17 +122,14 @@ class Refinement:
         return self._instances[key]
 
     def renamed(self, values: Mapping[Var, Term]) -> "Refinement":
-        def fill(term: Term) -> Term:
-            return substitute(term, lambda variable: values.get(variable, variable))
-
         slots = tuple(
-            replace(slot, generator=replace(slot.generator, goal=fill(slot.generator.goal)))
+            replace(slot, generator=replace(slot.generator, goal=renamed(slot.generator.goal, values)))
             if slot.generator
             else slot
             for slot in self.slots
             if slot.variable not in values
         )
-        return replace(self, literals=tuple(map(fill, self.literals)), slots=slots)
+        return replace(self, literals=tuple(renamed(each, values) for each in self.literals), slots=slots)
 
     @cached_property
     def generating(self) -> "tuple[tuple[Slot, ...], Refinement]":
@@ -210,5 +199,5 @@ class Test(NamedTuple):
                 literals.append(Struct("number", (refinement.comparison.measured,)))
             literals.append(refinement.comparison.literal)
             values[THRESHOLD] = self.threshold
-        named = [substitute(literal, lambda variable: values.get(variable, variable)) for literal in literals]
+        named = [renamed(literal, values) for literal in literals]
         return named if for_display else [goal for literal in named for goal in runnable(literal)]

@@ -29,6 +29,7 @@ _CONTROL = {
     "e": "\x1b",
     "s": " ",
 }
+_OPENING = {"[": LIST, "{": "{}"}
 _INTEGER = re.compile(r"-?[0-9]{1,4000}")
 _FLOAT = re.compile(r"-?[0-9]+\.[0-9]+(e[+-]?[0-9]+)?")
 _NUMBER_START = re.compile(r"-?[0-9]")
@@ -40,9 +41,9 @@ def parse_canonical(text: str) -> Term:
     outer: list[tuple[str, list[Term]]] = []
     tokens = _TOKEN.findall(text)
     for token in _with_whole_dicts(tokens) if "{" in text else tokens:
-        last = token[-1]
         if token == ",":
             continue
+        last = token[-1]
         if last == "(" or token in "[{":
             outer.append((name, items))
             if len(outer) > MAX_DEPTH:
@@ -50,7 +51,7 @@ def parse_canonical(text: str) -> Term:
                     f"a term that holds {name}(...) is nested too deep. The limit for facts, constants "
                     "and modes is 100 levels. Write long data as a list."
                 )
-            name, items = {"[": LIST, "{": "{}"}.get(token) or _atom(token[:-1]), []
+            name, items = _OPENING.get(token) or _atom(token[:-1]), []
         elif token in ")]}":
             done = Struct(name, tuple(items))
             name, items = outer.pop()

@@ -1,24 +1,26 @@
 """Prolog terms as Python values. An atom is a str, and a number is an int or a float."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
 from typing import TypeAlias
 
+import msgspec
 
-@dataclass(frozen=True, slots=True)
-class Var:
+
+class Immutable(msgspec.Struct, frozen=True, gc=False):
+    """Made, compared and hashed in C, several times as fast as a frozen dataclass."""
+
+
+class Var(Immutable, frozen=True):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Verbatim:
+class Verbatim(Immutable, frozen=True):
     """A term that Python never looks into, such as a string or a rational, kept as Prolog text."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Struct:
+class Struct(Immutable, frozen=True):
     """A compound term. A list is named `[]`; one with a tail is named `[|]`, and the tail comes last."""
 
     name: str
@@ -73,10 +75,28 @@ def subterms(term: Term) -> Iterator[Term]:
 
 def variables(*terms: Term) -> list[Var]:
     """The distinct variables, in order of appearance."""
-    return list(dict.fromkeys(part for term in terms for part in subterms(term) if isinstance(part, Var)))
+    found: dict[Var, None] = {}
+    _gather(terms, found)
+    return list(found)
+
+
+def _gather(terms: tuple[Term, ...], found: dict[Var, None]) -> None:
+    for term in terms:
+        if type(term) is Var:
+            found[term] = None
+        elif type(term) is Struct:
+            _gather(term.args, found)
 
 
 def substitute(term: Term, replace: Callable[[Var], Term]) -> Term:
-    if isinstance(term, Struct):
-        return Struct(term.name, tuple(substitute(argument, replace) for argument in term.args))
-    return replace(term) if isinstance(term, Var) else term
+    if type(term) is Struct:
+        return Struct(term.name, tuple([substitute(argument, replace) for argument in term.args]))
+    return replace(term) if type(term) is Var else term
+
+
+def renamed(term: Term, values: Mapping[Var, Term]) -> Term:
+    """As `substitute`, for the variables that have a value."""
+    if type(term) is not Struct:
+        return values.get(term, term) if type(term) is Var else term
+    parts = [values.get(part, part) if type(part) is Var else renamed(part, values) for part in term.args]
+    return Struct(term.name, tuple(parts))

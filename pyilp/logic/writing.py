@@ -63,12 +63,12 @@ def format_number(number: int | float) -> str:
 
 def format_term(term: Term) -> str:
     """Text that is valid as a goal in a conjunction and as an argument, under the standard operators."""
-    if isinstance(term, str):
-        return quote_atom(term)
     if isinstance(term, Var):
         return term.name
     if isinstance(term, Struct):
         return _format_struct(term)
+    if isinstance(term, str):
+        return quote_atom(term)
     return term.text if isinstance(term, Verbatim) else format_number(term)
 
 

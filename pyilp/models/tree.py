@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.coverage.bitsets import Positions, from_positions, to_mask
+from pyilp.coverage.bitsets import Positions, from_positions, to_numbers
 from pyilp.coverage.cache import CoverageTable
 from pyilp.language.modes import Type
 from pyilp.language.refinements import Test
@@ -82,10 +82,7 @@ class Tree:
         return np.array([_rounded(mean, node.deviation) for mean, node in zip(means, nodes, strict=True)])
 
     def majority(self, node: int) -> int:
-        if self.smoothed:
-            return int(self.shares[node].argmax())
-        counts = self.counts[node]
-        return counts.index(max(counts))
+        return int(self.shares[node].argmax())
 
     def walk(self) -> Iterator[Visit]:
         waiting = [Visit(0, self.start, ())]
@@ -113,25 +110,15 @@ class Tree:
 
     def leaves(self, coverage: CoverageTable, positions: Positions) -> Positions:
         """The leaf that each example reaches."""
-        reached = np.zeros(coverage.width, dtype=np.intp)
-        for leaf, examples in self.sort_down(coverage, from_positions(positions, coverage.width)):
-            reached[to_mask(examples, coverage.width)] = leaf
-        return reached[positions]
+        reached = self.sort_down(coverage, from_positions(positions, coverage.width))
+        return to_numbers(reached, coverage.width)[positions]
 
     def probabilities(self, coverage: CoverageTable, positions: Positions) -> Floats:
         return self.shares[self.leaves(coverage, positions)]
 
     def predict(self, coverage: CoverageTable, positions: Positions) -> Positions:
         """The number of each example's class."""
-        by_class: dict[int, int] = {}
-        for leaf, examples in self.sort_down(coverage, from_positions(positions, coverage.width)):
-            code = self.majority(leaf)
-            by_class[code] = by_class.get(code, 0) | examples
-        codes = np.zeros(coverage.width, dtype=np.intp)
-        for code, examples in by_class.items():
-            if code:
-                codes[to_mask(examples, coverage.width)] = code
-        return codes[positions]
+        return np.asarray(self.probabilities(coverage, positions).argmax(axis=1))
 
 
 def _rounded(mean: float, deviation: float) -> float:

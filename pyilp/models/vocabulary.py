@@ -55,7 +55,8 @@ def vocabulary_of(data: Dataset) -> Vocabulary:
     graph = data.store.call_graph() if any(predicate.n_rules for predicate in predicates) else {}
     facts = frozenset(predicate.indicator for predicate in predicates if not predicate.n_rules)
     rules = {p.indicator: graph.get(p.indicator, []) for p in predicates if p.n_rules}
-    built_in, exported = frozenset(protected(data.target.keyed)), frozenset(data.store.exported())
+    built_in = frozenset(protected(data.target.keyed) if data.target.keyed else ())
+    exported = frozenset(data.store.exported())
     return Vocabulary(
         data.name, data.target, data.schema, facts, rules, built_in, exported, data.language.links
     )

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from pyilp.coverage import cache
-from pyilp.coverage.bitsets import Positions, from_positions, to_mask, to_positions
+from pyilp.coverage.bitsets import Positions, from_positions, to_mask, to_numbers, to_positions
 from pyilp.coverage.cache import CoverageTable, coverage_of
 from pyilp.dataset import Examples
 from pyilp.export.forest_program import forest_program, node_votes
@@ -150,8 +150,6 @@ def _coverage_around(X: Examples) -> tuple[CoverageTable, Positions]:
 
 
 def _add_votes(votes: Floats, tree: Tree, coverage: CoverageTable, examples: int) -> None:
-    leaves = np.zeros(coverage.width, dtype=np.intp)
-    for leaf, reaching in tree.sort_down(coverage, examples):
-        leaves[to_mask(reaching, coverage.width)] = leaf
+    leaves = to_numbers(tree.sort_down(coverage, examples), coverage.width)
     asked = to_mask(examples, coverage.width)
     votes[asked] += node_votes(tree)[leaves[asked]]

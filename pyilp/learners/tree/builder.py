@@ -1,5 +1,6 @@
 """Tilde: grows a tree from the top, and prunes it from the bottom."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,22 +14,38 @@ from pyilp.language.refinements import Test
 from pyilp.language.settings import Settings
 from pyilp.learners.tree.criterion import TOLERANCE
 from pyilp.learners.tree.description_length import PATIENCES, added_bits, choose_charged, count_choices
-from pyilp.learners.tree.pruning import leaf_estimate
+from pyilp.learners.tree.pruning import leaf_estimate, least_for_split
 from pyilp.learners.tree.splitter import Choice, Splitter
 from pyilp.learners.tree.thresholds import best_threshold
 from pyilp.models.tree import Counts, Tree
 
+Advance = Callable[[int], object]
 
-@dataclass(slots=True)
+
+@dataclass(slots=True, eq=False)
 class Node:
     """Pruning compares costs: C4.5's estimated errors, or else bits, counted from those of a leaf."""
 
-    counts: Counts = ()
-    cost: float = 0.0
+    counts: Counts
+    cost: float
     test: Test | None = None
     test_cost: float = 0.0
     children: tuple["Node", ...] = ()
     """None for a leaf. Otherwise the yes-branch, then the no-branch."""
+
+    def pruned(self, yes: float, no: float) -> float:
+        """Become a leaf if that costs no more than branches of these costs do. Returns the lower cost."""
+        subtree = self.test_cost + yes + no
+        if self.cost > subtree + TOLERANCE:
+            return subtree
+        self.test, self.children = None, ()
+        return self.cost
+
+
+Place = tuple[Query, int, float, int, int]
+"""All that a subtree depends on, besides labels and settings: query, examples, levels, unpaid tests and patience."""
+
+Subtrees = dict[Place, Node]
 
 
 @dataclass(slots=True)
@@ -36,14 +53,16 @@ class _Branch:
     """What reaches a node that is still to be grown."""
 
     node: Node
+    place: Place
     coverage: CoverageTable
     splitter: Splitter
     query: Query
     examples: int
     reach: int
     """In a wide coverage table, all of the data's examples that get here."""
-    depth: int = 0
-    unpaid: int = 0
+    levels: float
+    """How many more tests a path may have."""
+    unpaid: int
     """How many tests in a row, just above it, cost more bits than they saved."""
     candidates: CandidateSet | None = None
     """Its own, or those of a node above."""
@@ -57,54 +76,51 @@ class _Branch:
         self.coverage, self.splitter = self.coverage.narrowed(self.reach), self.splitter.narrowed(positions)
         self.reach, self.candidates, self.splits = _everyone(self.coverage), None, None
 
-    def divide(self, split: Split) -> tuple["_Branch", "_Branch"]:
-        (cover, test), coverage, query = split, self.coverage, self.query
-        examples, reach = cover & self.examples, self.reach and coverage.covered(query, test, self.reach)
-        longer = coverage.cache.extend(query, test)
-        below = self.depth + 1, self.unpaid + 1 if self.node.test_cost > 0 else 0, self.candidates
-        yes = _Branch(Node(), coverage, self.splitter, longer, examples, reach, *below)
-        no = _Branch(
-            Node(), coverage, self.splitter, query, self.examples ^ examples, self.reach ^ reach, *below
-        )
-        yes.splits, no.splits = self.splits if longer is query else None, self.splits
-        self.node.test, self.node.children = test, (yes.node, no.node)
-        return yes, no
-
 
 class TreeBuilder:
     """Subclasses can change how a split is chosen. `advance` is told of the examples that have reached a leaf."""
 
-    def __init__(self, settings: Settings, threads: int = 1, advance: Callable[[int], object] | None = None):
+    in_any_order = True
+    """A node's split does not depend on which nodes were grown before it."""
+
+    def __init__(self, settings: Settings, threads: int = 1, advance: Advance | None = None):
         self.settings, self.threads, self._advance = settings, threads, advance
+        self._mdl, self._by_ratio = settings.mdl, settings.by_ratio
         # With fewer errors than `least`, some leaf keeps one and there is a second leaf: no split does better.
         least, confidence = settings.minimal_cases, settings.confidence_level
         self._floor = leaf_estimate(least, 1, confidence) + leaf_estimate(least, 0, confidence)
 
-    def build(self, coverage: CoverageTable, splitter: Splitter, examples: int | None = None) -> Tree:
-        """A tree for `examples`, by default all that the splitter has."""
+    def build(
+        self,
+        coverage: CoverageTable,
+        splitter: Splitter,
+        examples: int | None = None,
+        subtrees: Subtrees | None = None,
+    ) -> Tree:
+        """A tree for `examples`, by default all that the splitter has.
+
+        `subtrees` are those of earlier trees with the same labels and settings. This tree's are added.
+        """
         examples = splitter.examples if examples is None else examples
-        for patience in PATIENCES if self.settings.mdl else PATIENCES[:1]:
-            root = Node()
-            self._grow(
-                _Branch(root, coverage, splitter, coverage.root_query(), examples, _everyone(coverage)),
-                patience,
-            )
-            if self.settings.prune:
-                _prune(root)
+        for patience in PATIENCES if self._mdl else PATIENCES[:1]:
+            root = self._grow(coverage, splitter, examples, patience, subtrees)
             if root.test:
                 break
-        nodes, language = _preorder(root), coverage.cache.data.language
-        numbers = {id(node): number for number, node in enumerate(nodes)}
-        leaves = sum(self._estimate(node.counts) for node in nodes if not node.test)
-        return Tree(
-            language.key_types,
-            language.start,
-            [node.test for node in nodes],
-            [numbers[id(node.children[1])] if node.test else 0 for node in nodes],
-            [node.counts for node in nodes],
-            leaves,
-            self.settings.mdl,
-        )
+        language = coverage.cache.data.language
+        tree = Tree(language.key_types, language.start, [], [], [], 0, self._mdl)
+        waiting = [(root, -1)]
+        while waiting:
+            node, parent = waiting.pop()
+            if parent >= 0:
+                tree.no_branch[parent] = len(tree.tests)
+            if node.children:
+                waiting += (node.children[1], len(tree.tests)), (node.children[0], -1)
+            else:
+                tree.error_estimate += self._estimate(node.counts) if self._mdl else node.cost
+            tree.tests.append(node.test)
+            tree.no_branch.append(0)
+            tree.counts.append(node.counts)
+        return tree
 
     def choose(
         self,
@@ -119,8 +135,8 @@ class TreeBuilder:
 
         `splits` are from the first candidate set. The second, if there is one, has the tests with generated constants.
         """
-        least, ratio = self.settings.minimal_cases, self.settings.by_ratio
-        choose = partial(choose_charged, splitter) if self.settings.mdl else splitter.choose
+        least, ratio = self.settings.minimal_cases, self._by_ratio
+        choose = partial(choose_charged, splitter) if self._mdl else splitter.choose
         score, best, live = choose(splits, examples, counts, least, ratio)
         if len(candidate_sets) == 1 and not candidate_sets[0].columns:
             return score, best, live
@@ -135,40 +151,130 @@ class TreeBuilder:
                 score, best = rival_score, rival
         return score, best, live
 
-    def _grow(self, root: _Branch, patience: int) -> None:
-        waiting = [root]
-        while waiting:
-            branch = waiting.pop()
-            node = branch.node
-            node.counts = branch.splitter.counts(branch.examples)
-            node.cost = 0.0 if self.settings.mdl else self._estimate(node.counts)
-            may_split = branch.depth != self.settings.max_depth and branch.unpaid <= patience
-            if may_split and self._is_open(node) and (split := self._best_split(branch)):
-                waiting += reversed(branch.divide(split))
-            elif self._advance and patience == PATIENCES[0]:
-                self._advance(branch.examples.bit_count())
+    def _grow(
+        self,
+        coverage: CoverageTable,
+        splitter: Splitter,
+        examples: int,
+        patience: int,
+        subtrees: Subtrees | None,
+    ) -> Node:
+        """The pruned tree. Nodes that the cache cannot serve wait for each other, and then share a call of Prolog."""
+        waiting: list[_Branch] = []
+        postponed, grown = waiting.copy(), dict[Node, Place]()
+        advance, reach = self._advance if patience == PATIENCES[0] else None, _everyone(coverage)
+        subtrees, above = None if reach else subtrees, None
 
-    def _best_split(self, branch: _Branch) -> Split | None:
+        def plant(query: Query, examples: int, reach: int, levels: float, unpaid: int) -> Node:
+            place = query, examples, levels, unpaid, patience
+            node = subtrees.get(place) if subtrees else None
+            if node is None:
+                counts = splitter.counts(examples)
+                node = Node(counts, 0.0 if self._mdl else self._estimate(counts))
+                if levels and unpaid <= patience and self._is_open(node):
+                    branch = _Branch(node, place, coverage, splitter, query, examples, reach, levels, unpaid)
+                    if above:
+                        branch.candidates = above.candidates
+                        branch.splits = above.splits if query is above.query else None
+                    waiting.append(branch)
+                    return node
+            if advance:
+                advance(examples.bit_count())
+            return node
+
+        depth = self.settings.max_depth
+        root = plant(coverage.root_query(), examples, reach, math.inf if depth is None else depth, 0)
+        while waiting or postponed:
+            if not waiting:
+                waiting += self._still_needed(root, grown, postponed, advance)
+                if len(waiting) < len(postponed):
+                    subtrees = None  # Some of this tree's will stay unfinished.
+                self._ask(waiting)
+                postponed = []
+                continue
+            above = waiting.pop()
+            if (above.splits is None or above.reach) and not self._finds_candidates(above):
+                postponed.append(above)
+                continue
+            node, coverage, splitter, query = above.node, above.coverage, above.splitter, above.query
+            grown[node] = above.place
+            if split := self._best_split(above):
+                cover, test = split
+                examples, reach = (
+                    cover & above.examples,
+                    above.reach and coverage.covered(query, test, above.reach),
+                )
+                levels, unpaid = above.levels - 1, above.unpaid + 1 if node.test_cost > 0 else 0
+                no = plant(query, above.examples ^ examples, above.reach ^ reach, levels, unpaid)
+                yes = plant(coverage.cache.extend(query, test), examples, reach, levels, unpaid)
+                node.test, node.children = test, (yes, no)
+            elif advance:
+                advance(above.examples.bit_count())
+        for node in reversed(grown) if self.settings.prune else ():
+            if node.children:
+                node.cost = node.pruned(node.children[0].cost, node.children[1].cost)
+        if subtrees is not None:
+            subtrees.update(zip(grown.values(), grown, strict=True))
+        return root
+
+    def _still_needed(
+        self, root: Node, grown: dict[Node, Place], postponed: list[_Branch], advance: Advance | None
+    ) -> list[_Branch]:
+        """Prune the nodes that no growth below them could save, and return the branches that are left."""
+        settings = self.settings
+        if self._mdl or not settings.prune or type(root.counts[0]) is not int:
+            return postponed
+        least, confidence = settings.minimal_cases, settings.confidence_level
+        costs = {
+            b.node: min(b.node.cost, least_for_split(sum(b.node.counts), least, confidence))
+            for b in postponed
+        }
+        for node in reversed(grown):
+            if node.children:
+                costs[node] = node.pruned(*[costs.get(child, child.cost) for child in node.children])
+        left = {root}
+        for node in grown:
+            left.update(node.children if node in left else ())
+        if advance:
+            advance(sum(branch.examples.bit_count() for branch in postponed if branch.node not in left))
+        return [branch for branch in postponed if branch.node in left]
+
+    def _finds_candidates(self, branch: _Branch) -> bool:
+        """Give the branch its own candidates, unless it had better wait for them."""
         if branch.reach and branch.reach.bit_count() * cache.NARROWING <= branch.coverage.width:
             branch.narrow()
-        node, coverage, query, examples = branch.node, branch.coverage, branch.query, branch.examples
-        if branch.candidates is None or branch.splits is None:
-            branch.candidates = coverage.candidates(query, examples, branch.candidates, self.threads)
-            branch.splits = branch.candidates.splits
-        sets = [branch.candidates]
+        if branch.splits is None:
+            if candidates := branch.coverage.known_candidates(branch.query, branch.examples):
+                branch.candidates, branch.splits = candidates, candidates.splits
+            elif not self.in_any_order or branch.coverage.width > cache.WIDE:
+                self._ask([branch])
+        return branch.splits is not None
+
+    def _ask(self, branches: list[_Branch]) -> None:
+        by_table: dict[CoverageTable, list[_Branch]] = {}
+        for branch in branches:
+            by_table.setdefault(branch.coverage, []).append(branch)
+        for coverage, own in by_table.items():
+            found = coverage.candidate_sets([(b.query, b.examples, b.candidates) for b in own], self.threads)
+            for branch in own:
+                branch.candidates, branch.splits = found[branch.query], found[branch.query].splits
+
+    def _best_split(self, branch: _Branch) -> Split | None:
+        assert branch.candidates is not None and branch.splits is not None
+        node, query, examples, sets = branch.node, branch.query, branch.examples, [branch.candidates]
         if generated := branch.candidates.generated:
-            sets.append(coverage.generated_candidates(query, generated, examples, self.threads))
+            sets.append(branch.coverage.generated_candidates(query, generated, examples, self.threads))
         score, split, branch.splits = self.choose(
             branch.splitter, query, examples, node.counts, sets, branch.splits
         )
-        if split and self.settings.mdl:
+        if split and self._mdl:
             passing = branch.splitter.counts(split[0] & examples)
             n_choices = count_choices(examples, sets, branch.splits)
             node.test_cost = self._added_bits(score, node.counts, passing, n_choices)
         return split
 
     def _added_bits(self, score: float, counts: Counts, passing: Counts, n_choices: int) -> float:
-        return added_bits(score, self.settings.by_ratio, counts, passing, n_choices)
+        return added_bits(score, self._by_ratio, counts, passing, n_choices)
 
     def _estimate(self, counts: Counts) -> float:
         total = sum(counts)
@@ -181,9 +287,9 @@ class TreeBuilder:
         if most >= settings.accuracy * total - 1e-9 or total < 2 * settings.minimal_cases - 1e-9:
             return False
         return not (
-            settings.prune
-            and not settings.mdl
-            and total - most == 1 < settings.minimal_cases
+            total - most == 1 < settings.minimal_cases
+            and settings.prune
+            and not self._mdl
             and node.cost <= self._floor
             and len(node.counts) - node.counts.count(0) == 2
             and type(most) is int
@@ -192,22 +298,3 @@ class TreeBuilder:
 
 def _everyone(coverage: CoverageTable) -> int:
     return (1 << coverage.width) - 1 if coverage.width > cache.WIDE else 0
-
-
-def _preorder(root: Node) -> list[Node]:
-    nodes, waiting = [], [root]
-    while waiting:
-        nodes.append(waiting.pop())
-        waiting += reversed(nodes[-1].children)
-    return nodes
-
-
-def _prune(root: Node) -> None:
-    """A subtree becomes a leaf if that costs no more."""
-    for node in reversed(_preorder(root)):
-        if node.children:
-            subtree = node.test_cost + node.children[0].cost + node.children[1].cost
-            if node.cost <= subtree + TOLERANCE:
-                node.test, node.children = None, ()
-            else:
-                node.cost = subtree

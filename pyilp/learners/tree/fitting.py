@@ -1,10 +1,12 @@
 """Fitting a tree without scikit-learn, which takes a second to import."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from pyilp.coverage.bitsets import Positions
 from pyilp.coverage.cache import coverage_of
 from pyilp.dataset import Examples
 from pyilp.export.tree_model import RegressionTreeModel, TreeModel
@@ -14,6 +16,7 @@ from pyilp.learners.inputs import count_cores, scaled_weights, training_data, tr
 from pyilp.learners.tree.builder import TreeBuilder
 from pyilp.learners.tree.regression import RegressionTreeBuilder
 from pyilp.learners.tree.splitter import VarianceSplitter, make_splitter
+from pyilp.models.tree import Floats
 from pyilp.models.vocabulary import vocabulary_of
 
 
@@ -26,10 +29,21 @@ def fit_tree(
     advance: Callable[[int], object] | None = None,
 ) -> TreeModel:
     X, classes, codes = training_data(X, y)
+    return fit_coded(X, classes, codes, scaled_weights(sample_weight, len(X)), settings, n_jobs, advance)
+
+
+def fit_coded(
+    X: Examples,
+    classes: NDArray[Any],
+    codes: Positions,
+    weights: Floats | None,
+    settings: Settings,
+    n_jobs: int | None,
+    advance: Callable[[int], object] | None = None,
+) -> TreeModel:
+    """As `fit_tree`, for input that has been checked."""
     coverage = coverage_of(X.dataset)
-    splitter = make_splitter(
-        coverage.width, X.indices, codes, len(classes), scaled_weights(sample_weight, len(X))
-    )
+    splitter = make_splitter(coverage.width, X.indices, codes, len(classes), weights)
     tree = TreeBuilder(settings, count_cores(n_jobs), advance).build(coverage, splitter)
     return TreeModel(tree, vocabulary_of(X.dataset), classes)
 

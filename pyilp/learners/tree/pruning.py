@@ -34,3 +34,13 @@ def leaf_estimate(examples: float, errors: float, confidence: float) -> float:
     observed = errors + 0.5
     spread = math.sqrt(square * (observed * (1 - observed / examples) + square / 4))
     return examples * (observed + square / 2 + spread) / (examples + square)
+
+
+def least_for_split(examples: float, least: float, confidence: float) -> float:
+    """No tree with two or more leaves, each of `least` whole examples, has a lower estimate.
+
+    A flawless leaf's estimate is concave in its size, and errors raise it, unless the confidence is off the table.
+    """
+    if confidence < _CONFIDENCES[1]:
+        return 0.0
+    return leaf_estimate(least, 0, confidence) + leaf_estimate(examples - least, 0, confidence)

@@ -44,7 +44,7 @@ def make_splitter(
     if weights is None:
         members = np.zeros((n_classes, width), dtype=np.bool_)
         members[codes, positions] = True
-        splitter = PlainSplitter(members)
+        splitter = (TwoClassSplitter if n_classes == 2 else PlainSplitter)(members)
         if splitter.examples.bit_count() == len(positions):
             return splitter
     matrix = np.zeros((n_classes, width))
@@ -72,8 +72,6 @@ class PlainSplitter(Splitter):
         present = [
             (bits & examples, int(count)) for bits, count in zip(self.classes, counts, strict=True) if count
         ]
-        if len(present) == 2:
-            return self._choose_of_two(splits, examples, *present[0], present[1][1], least, ratio)
         table, total = self._table, int(sum(counts))
         purity = sum([table[count] for _, count in present])
         best, best_score, live = None, 0.0, []
@@ -91,18 +89,28 @@ class PlainSplitter(Splitter):
                     best, best_score = split, score
         return best_score, best, live
 
-    def _choose_of_two(
-        self,
-        splits: list[Split],
-        examples: int,
-        first: int,
-        n_first: int,
-        n_second: int,
-        least: float,
-        ratio: bool,
-    ) -> Choice:
-        """`choose` with the loop over classes written out. Most of a fit from the cache is spent here."""
-        table, total = self._table, n_first + n_second
+    def weights(self, positions: Positions) -> Floats:
+        return self._members[:, positions].astype(np.float64)
+
+    def narrowed(self, positions: Positions) -> Splitter:
+        return type(self)(self._members[:, positions])
+
+
+class TwoClassSplitter(PlainSplitter):
+    """With the loops over classes written out. Most of a fit from the cache is spent here."""
+
+    def counts(self, examples: int) -> Counts:
+        first, second = self.classes
+        return (examples & first).bit_count(), (examples & second).bit_count()
+
+    def choose(self, splits: list[Split], examples: int, counts: Counts, least: float, ratio: bool) -> Choice:
+        table, first, n_first, n_second = (
+            self._table,
+            self.classes[0] & examples,
+            int(counts[0]),
+            int(counts[1]),
+        )
+        total = n_first + n_second
         whole, purity, most = table[total], table[n_first] + table[n_second], total - least
         best, best_score, bar, live = None, 0.0, TOLERANCE, []
         for split in splits:
@@ -118,12 +126,6 @@ class PlainSplitter(Splitter):
                 if score > bar:
                     best, best_score, bar = split, score, score + TOLERANCE
         return best_score, best, live
-
-    def weights(self, positions: Positions) -> Floats:
-        return self._members[:, positions].astype(np.float64)
-
-    def narrowed(self, positions: Positions) -> Splitter:
-        return PlainSplitter(self._members[:, positions])
 
 
 class WeightedSplitter(Splitter):

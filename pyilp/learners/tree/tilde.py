@@ -2,24 +2,28 @@
 
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from pyilp.coverage.bitsets import Positions, from_positions
 from pyilp.coverage.cache import coverage_of
-from pyilp.dataset import Examples
+from pyilp.dataset import Dataset, Examples, per_dataset
 from pyilp.errors import InputError
 from pyilp.export.tree_model import TreeModel
 from pyilp.language.modes import BadDeclaration
 from pyilp.language.settings import Settings
 from pyilp.learners.base import RelationalClassifier, RelationalEstimator, RelationalRegressor
 from pyilp.learners.inputs import count_cores, scaled_weights, training_data
-from pyilp.learners.tree.builder import TreeBuilder
-from pyilp.learners.tree.fitting import fit_regression_tree, fit_tree
-from pyilp.learners.tree.splitter import PlainSplitter, make_splitter
+from pyilp.learners.tree.builder import Subtrees, TreeBuilder
+from pyilp.learners.tree.fitting import fit_coded, fit_regression_tree
+from pyilp.learners.tree.splitter import PlainSplitter, Splitter, make_splitter
 from pyilp.models.tree import Floats
 
 _SETTINGS = ("heuristic", "minimal_cases", "max_depth", "confidence_level", "prune", "accuracy", "ftest")
+
+_MOST_SUBTREES = 20_000
+"""That are kept between fits. Each holds a bitset of at most a kilobyte."""
 
 
 class TildeEstimator(RelationalEstimator):
@@ -120,8 +124,8 @@ class TildeClassifier(TildeEstimator, RelationalClassifier):
 
     def fit(self, X: Examples, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """A weight counts as that many examples. Weights that average below 1 are first scaled up to it."""
-        X, _, _ = self._training_data(X, y, sample_weight)
-        self.model_ = fit_tree(X, y, self._settings(X), sample_weight, self.n_jobs)
+        X, codes, weights = self._training_data(X, y, sample_weight)
+        self.model_ = fit_coded(X, self.classes_, codes, weights, self._settings(X), self.n_jobs)
         self.n_nodes_ = self.model_.tree.n_nodes
         self.error_estimate_ = self.model_.tree.error_estimate
         return self
@@ -135,8 +139,8 @@ class TildeClassifier(TildeEstimator, RelationalClassifier):
 
     def __refitter__(self, X: Examples, y: ArrayLike) -> "_Refitter":
         """For a filter's inner loop: fits on parts of X without cloning or checking anything again."""
-        X, _, _ = training_data(X, y)
-        return _Refitter(X, y, TreeBuilder(self._settings(X), count_cores(self.n_jobs)))
+        X, classes, codes = training_data(X, y)
+        return _Refitter(X, classes, codes, TreeBuilder(self._settings(X), count_cores(self.n_jobs)))
 
 
 class TildeRegressor(TildeEstimator, RelationalRegressor):
@@ -197,12 +201,12 @@ class TildeRegressor(TildeEstimator, RelationalRegressor):
 
 
 class _Refitter:
-    def __init__(self, X: Examples, y: ArrayLike, builder: TreeBuilder):
-        X, self._classes, self._codes = training_data(X, y)
-        self._indices, self._builder = X.indices, builder
+    def __init__(self, X: Examples, classes: NDArray[Any], codes: Positions, builder: TreeBuilder):
+        self._indices, self._classes, self._codes, self._builder = X.indices, classes, codes, builder
         self._data = X.dataset
         self._coverage = coverage_of(X.dataset)
         self._splitter = make_splitter(self._coverage.width, X.indices, self._codes, len(self._classes))
+        self._subtrees = _subtrees_for(X.dataset, self._splitter, builder.settings)
         self.n_nodes = 0
 
     def __call__(
@@ -211,20 +215,40 @@ class _Refitter:
         coverage, positions = self._coverage, self._indices[train]
         splitter, examples = self._splitter, from_positions(positions, coverage.width)
         if (
-            sample_weight is not None
-            or not isinstance(splitter, PlainSplitter)
-            or examples.bit_count() < len(train)
+            sample_weight is None
+            and isinstance(splitter, PlainSplitter)
+            and examples.bit_count() == len(train)
         ):
+            if len(self._subtrees) > _MOST_SUBTREES:
+                self._subtrees.clear()
+            tree = self._builder.build(coverage, splitter, examples, self._subtrees)
+        else:
             weights = scaled_weights(sample_weight, len(train))
             splitter = make_splitter(
                 coverage.width, positions, self._codes[train], len(self._classes), weights
             )
-            examples = splitter.examples
-        tree = self._builder.build(coverage, splitter, examples)
-        self.n_nodes, self._last = tree.n_nodes, (tree, self._indices[test])
-        return self._classes[tree.predict(coverage, self._indices[test])]
+            tree = self._builder.build(coverage, splitter)
+        leaves = tree.leaves(coverage, self._indices[test])
+        self.n_nodes, self._shares = tree.n_nodes, tree.shares.take(leaves, axis=0)
+        return self._classes.take(np.asarray(self._shares.argmax(axis=1)))
 
     def probabilities(self) -> Floats:
         """For the last call's test examples, with a column per class of all of y."""
-        tree, positions = self._last
-        return tree.probabilities(self._coverage, positions)
+        return self._shares
+
+
+@per_dataset
+def _last_labelling(data: Dataset) -> dict[object, Subtrees]:
+    return {}
+
+
+def _subtrees_for(data: Dataset, splitter: Splitter, settings: Settings) -> Subtrees:
+    """Trees on nearly the same examples share most of their subtrees, as do the filters of a study's trial."""
+    if not isinstance(splitter, PlainSplitter):
+        return {}
+    last, key = _last_labelling(data), (settings, *splitter.classes)
+    subtrees = last.get(key)
+    if subtrees is None:
+        last.clear()
+        subtrees = last[key] = {}
+    return subtrees

@@ -85,7 +85,7 @@ def find_leaks(data: Dataset) -> list[Leak]:
             continue
         errors = look.errors_of_leak(probe, _CHANCE_BITS + math.log2(len(probes)))
         if errors is not None:
-            leaks[probe.predicate] = Leak(probe.predicate, len(look.keys) - errors, len(look.keys))
+            leaks[probe.predicate] = Leak(probe.predicate, len(look.codes) - errors, len(look.codes))
     return list(leaks.values())
 
 
@@ -107,15 +107,15 @@ class _Sample:
             [m[np.linspace(0, len(m) - 1, min(each, len(m)), dtype=int)] for m in members]
         )
         self.data, self.names = data, names
-        self.keys: list[str] = data.keys[data.labelled[chosen]].tolist()
+        self.positions = data.labelled[chosen]
         self.codes: list[int] = codes[chosen].tolist()
 
     def is_promising(self, probe: Probe) -> bool:
-        answers, labels = probe.answers(self.data, self.keys), self._labels_for(probe)
+        answers, labels = probe.answers(self.data, self.positions), self._labels_for(probe)
         return any(_is_within(guess, labels, _ERRORS_AT_A_GLANCE) for guess in guesses(answers, labels))
 
     def errors_of_leak(self, probe: Probe, chance_bits: float) -> int | None:
-        answers, labels = probe.answers(self.data, self.keys), self._labels_for(probe)
+        answers, labels = probe.answers(self.data, self.positions), self._labels_for(probe)
         is_copy = probe.predicate[0] in self.names or self._names_classes(answers)
         share, bits = (_ERRORS_OF_COPY, 0.0) if is_copy else (_ERRORS, chance_bits)
         fitting = [g for g in guesses(answers, labels) if _is_within(g, labels, share)]

@@ -55,14 +55,15 @@ def _by_category(values: Sequence[Hashable], labels: Sequence[int], class_bits: 
 
 def _by_one_value(values: Sequence[Set[Hashable]], labels: Sequence[int]) -> Guess:
     """Examples have several values, and one of them marks a class."""
-    sizes = Counter(labels)
-    holders: dict[Hashable, Counter[int]] = {}
+    sizes = Counter(labels).most_common()
+    holders: dict[Hashable, list[int]] = {}
     for own, label in zip(values, labels, strict=True):
         for value in own:
-            holders.setdefault(value, Counter())[label] += 1
+            holders.setdefault(value, []).append(label)
+    # Of the classes that lack a value, only the largest can be the one for the examples without it.
     right = max(
-        max(held.values()) + max(size - held[label] for label, size in sizes.items())
-        for held in holders.values()
+        max(held.values()) + max(size - held[label] for label, size in sizes[: len(held) + 1])
+        for held in map(Counter, set(map(tuple, holders.values())))
     )
     return Guess(len(labels) - right, 2 + math.log2(len(holders)))
 

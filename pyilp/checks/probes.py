@@ -1,25 +1,34 @@
 """Goals that read one predicate's or one column's values for an example."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from pyilp.arrays import FactArrays
 from pyilp.checks.naming import computed_predicates, tests_constants, used_predicates
 from pyilp.dataset import Dataset
 from pyilp.engine.store import Predicate
+from pyilp.language.joins import Hop, Rows
 from pyilp.language.modes import OLD, Mode
+from pyilp.logic.parsing import parse_canonical
 from pyilp.logic.terms import (
     Indicator,
     Struct,
     Term,
     Var,
+    arguments,
     conjunction,
     indicator,
     substitute,
     variables,
 )
-from pyilp.logic.writing import format_term
+from pyilp.logic.writing import as_number, format_term
 from pyilp.target import key_variables
 
+_MOST_ANSWERS = 20
 _PEEK = 10
 """Facts that are read to see where a predicate holds its key."""
 
@@ -35,10 +44,50 @@ class Probe(NamedTuple):
     def predicate(self) -> Indicator:
         return indicator(self.literals[-1])
 
-    def answers(self, data: Dataset, keys: Sequence[str]) -> Answers:
+    def answers(self, data: Dataset, positions: Rows) -> Answers:
+        """The first few distinct ones, for these examples."""
+        found = data.arrays and _looked_up(self.literals, data.arrays, positions)
+        return self.proved(data, positions) if found is None else found
+
+    def proved(self, data: Dataset, positions: Rows) -> Answers:
         given = {*key_variables(data.target.n_keys), *variables(*self.literals[:-1])}
         values = [variable for variable in variables(self.literals[-1]) if variable not in given]
-        return data.store.answers(keys, data.target.key_pattern, values, conjunction(self.literals))
+        goal = conjunction(self.literals)
+        return data.store.answers(data.keys[positions], data.target.key_pattern, values, goal, _MOST_ANSWERS)
+
+
+def _looked_up(literals: Sequence[Term], arrays: FactArrays, rows: Rows) -> Answers | None:
+    """For a chain of links that may end in a column. Prolog would first index each of its predicates."""
+    answers: Answers = [[] for _ in rows]
+    owners, reached, table = np.arange(len(rows)), key_variables(1)[0], arrays.table
+    column, seen = arrays.columns.get(indicator(literals[-1])), {reached}
+    for literal in literals[:-1] if column else literals:
+        pair = arguments(literal)
+        hop = Hop(indicator(literal), pair[:1] == (reached,))
+        if hop not in arrays.hops or reached not in pair or not _is_new(end := pair[hop.forward], seen):
+            return None
+        sources, rows = arrays.hops[hop].follow(rows)
+        owners, reached, table = owners[sources], end, arrays.hops[hop].end
+        seen.add(end)
+    texts: Sequence[str] | NDArray[np.object_] | None = arrays.names[table]
+    if column:
+        row, value = arguments(literals[-1])
+        if row != reached or column.table != table or not _is_new(value, seen):
+            return None
+        filled = column.filled(cells := column.values[rows])
+        owners, rows, texts = owners[filled], cells[filled], column.categories
+    distinct, codes = np.unique(rows, return_inverse=True)
+    firsts = np.sort(np.unique(owners * len(distinct) + codes, return_index=True)[1])
+    ranks = np.arange(len(firsts)) - np.searchsorted(owners[firsts], owners[firsts])
+    firsts = firsts[ranks < _MOST_ANSWERS]
+    spell = cache(as_number if texts is None else lambda place: parse_canonical(texts[place]))
+    for owner, cell in zip(owners[firsts].tolist(), rows[firsts].tolist(), strict=True):
+        answers[owner].append((spell(cell),))
+    return answers
+
+
+def _is_new(term: Term, seen: Collection[Term]) -> bool:
+    return isinstance(term, Var) and term not in seen
 
 
 def probes_of(data: Dataset) -> list[Probe]:

@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from pyilp.auditing.applying import apply as apply
     from pyilp.auditing.audit import Audit as Audit
     from pyilp.auditing.audit import audit as audit
+    from pyilp.cluster.auditing import ClusterAudit as ClusterAudit
+    from pyilp.cluster.auditing import audit_on_cluster as audit_on_cluster
+    from pyilp.cluster.predicting import predict_on_cluster as predict_on_cluster
     from pyilp.dataset import Dataset as Dataset
     from pyilp.dataset import Examples as Examples
     from pyilp.errors import InputError as InputError
@@ -32,6 +35,7 @@ _HOMES = {
     "Audit": "pyilp.auditing.audit",
     "BoostedClassifier": "pyilp.learners.boosted.classifier",
     "BoostedRegressor": "pyilp.learners.boosted.regressor",
+    "ClusterAudit": "pyilp.cluster.auditing",
     "Dataset": "pyilp.dataset",
     "Examples": "pyilp.dataset",
     "ForestClassifier": "pyilp.learners.forest.classifier",
@@ -44,9 +48,11 @@ _HOMES = {
     "TildeRegressor": "pyilp.learners.tree.tilde",
     "apply": "pyilp.auditing.applying",
     "audit": "pyilp.auditing.audit",
+    "audit_on_cluster": "pyilp.cluster.auditing",
     "from_tables": "pyilp.readers.tables.frames",
     "load": "pyilp.readers.loading",
     "load_model": "pyilp.learners.saved",
+    "predict_on_cluster": "pyilp.cluster.predicting",
     "review_page": "pyilp.report.review.page",
     "study_report": "pyilp.report.study.page",
 }

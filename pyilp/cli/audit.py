@@ -5,10 +5,11 @@ import click
 from click.core import ParameterSource
 
 from pyilp import methods
-from pyilp.cli.data import load_data
+from pyilp.cli.data import load_data, show_note
 from pyilp.cli.options import (
     OUTPUT_FILE,
     by_row_number_option,
+    cluster_options,
     data_argument,
     jobs_option,
     json_option,
@@ -19,6 +20,13 @@ from pyilp.cli.options import (
 )
 from pyilp.errors import kept_warnings
 from pyilp.files import write_text
+
+_NOT_ON_CLUSTER = {
+    "report": "the page needs all the data in one process. Review the first rows of -o's file",
+    "sample": "a random sample is drawn and kept up by one process",
+    "by_row_number": "there, decisions need a table with a key",
+    "jobs": "the cluster's workers do the work",
+}
 
 
 @click.command("audit")
@@ -48,7 +56,8 @@ from pyilp.files import write_text
 @prolog_option
 @json_option
 @seed_option
-@jobs_option(-1)
+@jobs_option(None)
+@cluster_options
 @reading_options
 def command(
     path: str,
@@ -64,7 +73,8 @@ def command(
     prolog: bool,
     as_json: bool,
     seed: int,
-    jobs: int,
+    jobs: int | None,
+    cluster: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
     """Find the examples of DATA whose labels look wrong, and learn a model from the rest."""
@@ -75,6 +85,16 @@ def command(
     filter_name = methods.filter_name(filter_name)
     if not hasattr(methods.resolve_learner(learner), "to_prolog") and model is not None:
         raise click.UsageError(f"the learner {learner} has no Prolog form, so leave out --model.")
+    if cluster:
+        how = {
+            "filter": filter_name,
+            "learner": learner,
+            "relabel": relabel,
+            "decisions": decisions,
+            "seed": seed,
+        }
+        _on_cluster(path, as_json, prolog, output=output, model=model, **how, **cluster, **reading)
+        return
     with kept_warnings() as on_loading:
         data = load_data(path, reading)
     guard_outputs([output, model, report], data, [decisions])
@@ -103,6 +123,23 @@ def command(
     for file, text in texts.items():
         write_text(file, text, holding=data.files if file == report else ())
     click.echo(json.dumps(summary_values(found)) if as_json else summary_text(found, prolog=prolog))
+
+
+def _on_cluster(path: str, as_json: bool, prolog: bool, **keywords: Any) -> None:
+    context = click.get_current_context()
+    for name, why in _NOT_ON_CLUSTER.items():
+        if context.get_parameter_source(name) != ParameterSource.DEFAULT:
+            raise click.UsageError(f"--{name.replace('_', '-')} does not go with --scheduler: {why}.")
+    from pyilp.auditing.summary import findings_text, findings_values
+    from pyilp.cluster.auditing import audit_on_cluster
+
+    found = audit_on_cluster(path, list_suspects=as_json, on_note=show_note, **keywords)
+    if as_json:
+        click.echo(
+            json.dumps(findings_values(found, found.suspects or []) | {"partitions": found.partitions})
+        )
+    else:
+        click.echo(findings_text(found, found.first_suspects, prolog=prolog))
 
 
 def _as_typed(reading: dict[str, Any]) -> list[str]:

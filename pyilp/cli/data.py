@@ -22,4 +22,8 @@ def load_data(path: str, reading: dict[str, Any]) -> "Dataset":
 
 def show_notes(data: "Dataset") -> None:
     for note in data.notes:
-        click.echo(f"note: {note}", err=True)
+        show_note(note)
+
+
+def show_note(note: str) -> None:
+    click.echo(f"note: {note}", err=True)

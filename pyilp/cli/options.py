@@ -93,13 +93,40 @@ def reading_options(command: Command) -> Command:
     return decorated
 
 
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler."
+)
+
+
+def cluster_options(command: Command) -> Command:
+    """Add those of a run on a cluster. They arrive as `cluster`, keywords for its function, or empty without one."""
+
+    @scheduler_option
+    @click.option(
+        "--partition-rows",
+        type=int,
+        metavar="N",
+        help="On a cluster, about how many rows a worker loads at once.  [default: 300000]",
+    )
+    @functools.wraps(command)
+    def gathered(scheduler: str | None, partition_rows: int | None, **arguments: Any) -> Any:
+        if scheduler is None and partition_rows is not None:
+            raise click.UsageError("--partition-rows is for a cluster, so give --scheduler too.")
+        given = {"scheduler": scheduler, "partition_rows": partition_rows}
+        return command(
+            cluster={name: value for name, value in given.items() if value is not None}, **arguments
+        )
+
+    return gathered
+
+
 def _nonzero(ctx: click.Context, parameter: click.Parameter, jobs: int) -> int:
     if jobs == 0:
         raise click.BadParameter("give a number of cores, or -1 for all of them.")
     return jobs
 
 
-def jobs_option(default: int = 1) -> Callable[[Command], Command]:
+def jobs_option(default: int | None = 1) -> Callable[[Command], Command]:
     return click.option(
         "--jobs",
         default=default,

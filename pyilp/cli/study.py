@@ -7,7 +7,7 @@ import click
 
 from pyilp.cli.data import show_notes
 from pyilp.cli.evaluate import groups_option, relabel_option
-from pyilp.cli.options import jobs_option, reading_options, seed_option
+from pyilp.cli.options import jobs_option, reading_options, scheduler_option, seed_option
 from pyilp.files import check_outputs, write_text
 from pyilp.methods import LEARNERS
 from pyilp.schema import TableSchema
@@ -71,7 +71,7 @@ def _levels(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ..
 @reading_options
 @seed_option
 @jobs_option(default=-1)
-@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+@scheduler_option
 def command(
     paths: tuple[str, ...],
     folder: str,

@@ -9,7 +9,7 @@ import cloudpickle
 from threadpoolctl import threadpool_limits
 
 import pyilp
-from pyilp.errors import PyilpError
+from pyilp.cluster.connection import check_version
 from pyilp.evaluation.experiment import Experiment, Outcome, Trial
 
 # Holding the experiment between batches keeps its data loaded and its coverage cached.
@@ -24,11 +24,7 @@ def packed(experiment: Experiment) -> bytes:
 
 def _unpacked(payload: bytes) -> Experiment:
     version, _, pickled = payload.partition(b"\n")
-    if version.decode() != pyilp.__version__:
-        raise PyilpError(
-            f"a worker has pyilp {pyilp.__version__}, not {version.decode()}, so its results could differ. "
-            "Install the same version on every machine."
-        )
+    check_version(version.decode())
     with warnings.catch_warnings(action="ignore"):  # The parent has warned of the same data.
         return cast(Experiment, pickle.loads(pickled))
 

@@ -1,7 +1,5 @@
 import os
 import signal
-import subprocess
-import sys
 import time
 import warnings
 
@@ -9,6 +7,7 @@ import joblib
 import pandas as pd
 import pytest
 
+from benchmarks.local_cluster import local_cluster
 from pyilp import InputError, PyilpError, PyilpWarning, TildeClassifier, load
 from pyilp.evaluation import cores, study
 from pyilp.evaluation.folder import StudyFolder
@@ -63,33 +62,17 @@ def test_short_work_starts_no_process(bongard, serial, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    """A scheduler and two worker processes on loopback. Yields a client and the workers."""
-    distributed = pytest.importorskip("distributed")
-    folder = tmp_path_factory.mktemp("cluster")
-    shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    shared += ["--scheduler-file", "scheduler.json"]
-    commands = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
-    processes = [
-        subprocess.Popen(
-            [sys.executable, "-m", "dask", *command, *shared], cwd=folder, stderr=subprocess.DEVNULL
-        )
-        for command in commands
-    ]
-    try:
-        with distributed.Client(scheduler_file=folder / "scheduler.json", timeout=120) as client:
-            client.wait_for_workers(2, timeout=120)
-            yield client, processes[1:]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+def cluster():
+    """A client and two worker processes on loopback."""
+    pytest.importorskip("distributed")
+    with local_cluster(2) as started:
+        yield started
 
 
 @pytest.mark.slow
 def test_joblibs_dask_backend_runs_the_study_on_the_cluster(bongard, serial, cluster, monkeypatch):
     monkeypatch.delattr("pyilp.evaluation.running.on_cores")
-    with joblib.parallel_config(backend="dask"):
+    with joblib.parallel_config(backend="dask", client=cluster[0]):
         assert_same(study(bongard, **SETTINGS), serial)
 
 

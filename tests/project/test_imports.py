@@ -25,6 +25,7 @@ LAYERS = [
     ["checks"],
     ["methods"],
     ["auditing"],
+    ["cluster"],
     ["evaluation"],
     ["report"],
     ["cli"],

@@ -1,0 +1,146 @@
+"""Whole tables, spread over the cluster."""
+
+import os
+import threading
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from operator import getitem
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from pyilp.cluster.connection import Cluster
+from pyilp.cluster.frames import LINE, ROW, Frames, outline_of, texts_array, to_frame
+from pyilp.cluster.pieces import Catalogue, Origin, Piece, catalogue
+from pyilp.engine.store import Safety
+from pyilp.errors import InputError, kept_warnings, warn
+from pyilp.files import StrPath
+from pyilp.readers.addresses import Address, parse_url
+from pyilp.readers.tables.options import TableOptions
+from pyilp.readers.tables.reading import without_results
+from pyilp.readers.tables.table import Table, Tables
+from pyilp.schema import Schema
+
+PARTITION_ROWS = 300_000
+_FEWEST_ROWS = 100
+
+# A worker may have several threads, but there is one Prolog engine and one warnings filter.
+_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user has said about the data."""
+
+    origin: Origin
+    options: TableOptions
+    safety: Safety
+    partition_rows: int
+
+    @classmethod
+    def of(cls, path: StrPath, partition_rows: int, reading: dict[str, Any]) -> "Request":
+        """`reading` holds keywords of `pyilp.load`."""
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(
+                f"the workers read the data, so give its path or URL, not a {type(path).__name__}."
+            )
+        if not isinstance(partition_rows, int) or partition_rows < _FEWEST_ROWS:
+            raise InputError(f"a partition needs at least {_FEWEST_ROWS} rows, not {partition_rows!r}.")
+        left = dict(reading)
+        if left.pop("extra_files", None):
+            raise InputError("rules may reach any row, so --with and --scheduler do not go together.")
+        safety = Safety(
+            **{key: left.pop(key) for key in ("sandbox", "inference_limit", "on_error") if key in left}
+        )
+        place = parse_url(path) or Path(path)
+        # The workers have their own working directories. What is no file may be a mistyped URL.
+        is_here = not isinstance(place, Address) and (place := Path(os.path.expanduser(place))).exists()  # noqa: PTH111
+        text = os.fspath(Path(str(place)).absolute() if is_here else path)
+        origin = Origin(text, left.pop("encoding", "utf-8"), left.pop("schema", None))
+        return cls(origin, TableOptions.of(left.pop("target", None), left), safety, partition_rows)
+
+
+@dataclass
+class Spread:
+    """Tables on the cluster. A row has its cells, its number and, if it is from a text file, its line."""
+
+    outlines: Tables
+    """Each with the number of all its rows."""
+    frames: dict[str, Frames]
+
+
+def heeded(function: Callable[..., Any], *arguments: Any) -> tuple[Any, list[str]]:
+    """Run a function on a worker as one process would, and return its result with its warnings."""
+    # The number of native threads can change how ties fall.
+    with _lock, threadpool_limits(1), warnings.catch_warnings(action="ignore"), kept_warnings() as said:
+        return function(*arguments), said
+
+
+def on_worker(cluster: Cluster, doing: str, function: Callable[..., Any], *arguments: Any) -> Any:
+    result, said = cluster.gather([cluster.submit(heeded, function, *arguments)], doing)[0]
+    _repeat(said)
+    return result
+
+
+def _repeat(messages: Iterable[str]) -> None:
+    for message in dict.fromkeys(messages):
+        warn(message)
+
+
+def find_tables(cluster: Cluster, request: Request, like: Schema | None) -> Catalogue:
+    """On a worker, since the client need not be able to read the source."""
+    arguments = request.origin, request.options, like, request.partition_rows
+    found: Catalogue = on_worker(cluster, "Finding the tables", catalogue, *arguments)
+    return found
+
+
+def read_tables(cluster: Cluster, found: Catalogue, place: Path | Address) -> Spread:
+    read = {name: cluster.map(_read, pieces) for name, pieces in found.pieces.items()}
+    about = {name: cluster.map(getitem, futures, 1) for name, futures in read.items()}
+    results = iter(
+        cluster.gather([each for futures in about.values() for each in futures], "Reading", "pieces")
+    )
+    spread = Spread({}, {})
+    for name, futures in read.items():
+        outlines, said = zip(*(next(results) for _ in futures), strict=True)
+        _repeat(message for messages in said for message in messages)
+        spread.outlines[name] = outline = _pooled(outlines)
+        starts = accumulate((each.n_rows for each in outlines), initial=1)
+        spread.frames[name] = [
+            cluster.submit(_numbered, future, start, list(outline.columns))
+            for future, start in zip(futures, starts, strict=False)
+        ]
+    spread.outlines = without_results(spread.outlines, place)
+    for outline in spread.outlines.values():
+        outline.declared_links = [link for link in outline.declared_links if link.parent in spread.outlines]
+    spread.frames = {name: spread.frames[name] for name in spread.outlines}
+    return spread
+
+
+def _read(piece: Piece) -> tuple[pd.DataFrame, tuple[Table, list[str]]]:
+    table, said = heeded(piece.read)
+    return to_frame(table), (outline_of(table), said)
+
+
+def _pooled(outlines: Iterable[Table]) -> Table:
+    """An unnamed column is left out of the pieces in which it is empty. One without values counts as numbers."""
+    first, *others = outlines
+    columns = dict(first.columns)
+    for outline in others:
+        for name, column in outline.columns.items():
+            if name not in columns or column.stored_as != "number":
+                columns[name] = column
+    return replace(first, columns=columns, n_rows=first.n_rows + sum(each.n_rows for each in others))
+
+
+def _numbered(read: tuple[pd.DataFrame, object], start: int, names: list[str]) -> pd.DataFrame:
+    frame = read[0]
+    absent = {name: texts_array([""] * len(frame)) for name in names if name not in frame}
+    columns = {name: absent[name] if name in absent else frame[name] for name in names}
+    lines = {LINE: frame[LINE]} if LINE in frame else {}
+    return pd.DataFrame(columns | lines | {ROW: np.arange(start, start + len(frame), dtype=np.int64)})

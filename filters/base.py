@@ -7,10 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, is_regressor
-from sklearn.utils import Tags, _safe_indexing, get_tags, indexable
+from sklearn.utils import Tags, get_tags, indexable
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from .fitting import take
 from .run import FilterRun, Progress, Review
 from .verdict import Verdict
 
@@ -91,7 +92,7 @@ class BaseFilter(BaseEstimator, metaclass=ABCMeta):
             labels = y.copy()
             labels.iloc[np.flatnonzero(self.flagged_)] = self.suggested_[self.flagged_]
         kept = self.sample_indices_
-        return _safe_indexing(indexable(X)[0], kept), _safe_indexing(labels, kept)
+        return take(indexable(X)[0], kept), take(labels, kept)
 
     @property
     def report_(self) -> Any:
@@ -189,7 +190,8 @@ def check_classifier(estimator: Any) -> None:
 
 
 def checked_labels(y: Any) -> np.ndarray:
-    labels = column_or_1d(y, warn=True)
+    is_plain = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "OUiub"
+    labels = y if is_plain else column_or_1d(y, warn=True)
     if not len(labels):
         raise ValueError("there are no examples to filter.")
     if labels.dtype.kind == "O" and not all(isinstance(label, str) for label in labels):

@@ -45,7 +45,7 @@ class Voter:
     def vote(self, split: TrainTest, resampled: bool = False) -> Ballot:
         train, test = split
         seen = self.codes[train]
-        if (seen == seen[0]).all():
+        if not np.count_nonzero(seen - seen[0]):
             # Many learners refuse to fit a single class.
             return self._ballot(test, self.classes[np.full(len(test), seen[0])], None, 0)
         weights = None
@@ -66,8 +66,8 @@ class Voter:
     def _vote_by_clone(self, train: np.ndarray, test: np.ndarray, weights: np.ndarray | None) -> Ballot:
         model = clone(self.estimator)
         keywords = {} if weights is None else {"sample_weight": weights}
-        model.fit(_safe_indexing(self.X, train), self.y[train], **keywords)
-        X_test = _safe_indexing(self.X, test)
+        model.fit(take(self.X, train), self.y[train], **keywords)
+        X_test = take(self.X, test)
         probabilities = None
         if hasattr(model, "predict_proba"):
             probabilities = np.zeros((len(test), len(self.classes)))
@@ -79,6 +79,12 @@ class Voter:
         own = self.codes[test]
         support = predicted == own if probabilities is None else probabilities[np.arange(len(test)), own]
         return Ballot(test, predicted, support, size)
+
+
+def take(X: Any, positions: np.ndarray) -> Any:
+    """The examples at these positions. scikit-learn takes as long as a fit to find that X is no kind of table."""
+    is_plain = isinstance(X, np.ndarray) or (hasattr(X, "ids") and not hasattr(X, "columns"))
+    return X[positions] if is_plain else _safe_indexing(X, positions)
 
 
 def seeded(estimator: Any, seed: int) -> Any:

@@ -7,9 +7,11 @@ from numpy.typing import NDArray
 
 Positions = NDArray[np.intp]
 
+_NARROW = 1024
+
 
 def from_mask(mask: NDArray[np.bool_]) -> int:
-    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+    return int.from_bytes(np.packbits(mask, None, "little").tobytes(), "little")
 
 
 def from_positions(positions: Positions, width: int) -> int:
@@ -55,10 +57,13 @@ def to_matrix(bitsets: Sequence[int], width: int) -> NDArray[np.bool_]:
 
 def to_numbers(parts: Iterable[tuple[int, int]], width: int) -> Positions:
     """For each position, the number that is paired with the one bitset that holds it, or else 0."""
-    digits: dict[int, int] = {}
-    for number, bits in parts:
-        while number:
-            digit = number & -number
-            digits[digit] = digits.get(digit, 0) | bits
-            number ^= digit
-    return np.array(list(digits), dtype=np.intp) @ to_matrix(list(digits.values()), width)
+    if width <= _NARROW:
+        numbers, bitsets = zip((0, 0), *parts, strict=True)
+    else:
+        # A row for each binary digit is far fewer than one for each number.
+        digits: dict[int, int] = {}
+        for number, bits in parts:
+            for place in range(number.bit_length()):
+                digits[1 << place] = digits.get(1 << place, 0) | (bits if number >> place & 1 else 0)
+        numbers, bitsets = tuple(digits), tuple(digits.values())
+    return np.asarray(np.array(numbers, dtype=np.float64).dot(to_matrix(bitsets, width)), dtype=np.intp)

@@ -10,9 +10,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from pyilp.errors import warn
 from pyilp.evaluation import worker
 from pyilp.evaluation.experiment import Experiment, Outcome, Trial
-
-SMALLEST_WORK = 100_000
-"""Examples times runs. Less is done before a worker has imported its libraries."""
+from pyilp.filters.run import SMALLEST_WORK
 
 _BATCHES_PER_WORKER = 25
 

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -96,8 +97,7 @@ class Experiment:
 
     def _seed(self, purpose: int, repeat: int, fold: int = 0, noise: float = 0) -> int:
         """A run's random choices do not depend on what else the study holds, or on who runs it."""
-        key = (purpose, repeat, fold, round(noise * 10**6))
-        return int(np.random.SeedSequence(self.design.seed, spawn_key=key).generate_state(1)[0])
+        return _spawned(self.design.seed, (purpose, repeat, fold, round(noise * 10**6)))
 
     def _parts(self, trial: Trial) -> tuple[np.ndarray, np.ndarray]:
         """Which examples to learn from, and which to test on."""
@@ -177,6 +177,11 @@ class Experiment:
 
     def _still_wrong(self, split: Fold, y: np.ndarray) -> np.ndarray:
         return np.asarray((y != split.clean_y) | (split.noisy & (self.design.noise_kind == ATTRIBUTES)))
+
+
+@lru_cache(maxsize=8)
+def _spawned(seed: int, key: tuple[int, ...]) -> int:
+    return int(np.random.SeedSequence(seed, spawn_key=key).generate_state(1)[0])
 
 
 def distinct_warnings(messages: Iterable[str]) -> list[str]:

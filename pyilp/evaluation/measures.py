@@ -74,7 +74,7 @@ def filter_measures(noisy: Any, flagged: Any, wrong_after: Any = None) -> dict[s
     `wrong_after` says, for each example that the filter passes on, whether it is wrong. The default suits
     a filter that drops what it flags.
     """
-    if np.shape(noisy) != np.shape(flagged) or not np.isin([noisy, flagged], (0, 1)).all():
+    if np.shape(noisy) != np.shape(flagged) or not all(map(_is_mask, (noisy, flagged))):
         raise InputError("noisy and flagged must be boolean masks, each with an entry for every example.")
     noisy, flagged = np.asarray(noisy, dtype=bool), np.asarray(flagged, dtype=bool)
     left = noisy[~flagged] if wrong_after is None else np.asarray(wrong_after)
@@ -88,6 +88,10 @@ def filter_measures(noisy: Any, flagged: Any, wrong_after: Any = None) -> dict[s
         "precision": _ratio(found, flagged.sum()),
         "recall": _ratio(found, noisy.sum()),
     }
+
+
+def _is_mask(values: Any) -> bool:
+    return np.asarray(values).dtype == bool or bool(np.isin(values, (0, 1)).all())
 
 
 def ela(clean_accuracy: float, noisy_accuracy: float) -> float:

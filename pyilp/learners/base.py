@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from functools import cache
 from numbers import Integral, Real
 from typing import ClassVar, NamedTuple
 
@@ -45,6 +46,12 @@ class RelationalEstimator(BaseEstimator):
 
     input_kind = "examples"
     constraints: ClassVar[Mapping[str, Positive]] = {}
+
+    @classmethod
+    @cache
+    def _get_param_names(cls) -> tuple[str, ...]:
+        """scikit-learn would read the constructor's signature again for each clone."""
+        return tuple(super()._get_param_names())
 
     def _begin_fit(self, X: Examples, sample_weight: ArrayLike | None) -> Floats | None:
         """Check the parameters, and return the weights."""

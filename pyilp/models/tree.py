@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -61,8 +62,8 @@ class Tree:
     @cached_property
     def shares(self) -> Floats:
         """Each node's class probabilities."""
-        counts = np.array(self.counts, dtype=np.float64)
-        shares = counts / counts.sum(axis=1, keepdims=True)
+        counts = np.fromiter(chain(*self.counts), np.float64).reshape(len(self.counts), -1)
+        shares = counts / np.add.reduce(counts, axis=1, keepdims=True)
         for node, test in enumerate(self.tests if self.smoothed else ()):
             for child in () if test is None else (node + 1, self.no_branch[node]):
                 shares[child] = (counts[child] + shares[node]) / (counts[child].sum() + 1)
@@ -114,7 +115,7 @@ class Tree:
         return to_numbers(reached, coverage.width)[positions]
 
     def probabilities(self, coverage: CoverageTable, positions: Positions) -> Floats:
-        return self.shares[self.leaves(coverage, positions)]
+        return self.shares.take(self.leaves(coverage, positions), axis=0)
 
     def predict(self, coverage: CoverageTable, positions: Positions) -> Positions:
         """The number of each example's class."""

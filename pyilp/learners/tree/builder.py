@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
+
+import msgspec
 
 from pyilp.coverage import cache
 from pyilp.coverage.bitsets import from_mask, to_mask, to_positions
@@ -15,15 +16,14 @@ from pyilp.language.settings import Settings
 from pyilp.learners.tree.criterion import TOLERANCE
 from pyilp.learners.tree.description_length import PATIENCES, added_bits, choose_charged, count_choices
 from pyilp.learners.tree.pruning import leaf_estimate, least_for_split
-from pyilp.learners.tree.splitter import Choice, Splitter
+from pyilp.learners.tree.splitter import Choice, PlainSplitter, Splitter
 from pyilp.learners.tree.thresholds import best_threshold
 from pyilp.models.tree import Counts, Tree
 
 Advance = Callable[[int], object]
 
 
-@dataclass(slots=True, eq=False)
-class Node:
+class Node(msgspec.Struct, eq=False, gc=False):
     """Pruning compares costs: C4.5's estimated errors, or else bits, counted from those of a leaf."""
 
     counts: Counts
@@ -33,23 +33,19 @@ class Node:
     children: tuple["Node", ...] = ()
     """None for a leaf. Otherwise the yes-branch, then the no-branch."""
 
-    def pruned(self, yes: float, no: float) -> float:
-        """Become a leaf if that costs no more than branches of these costs do. Returns the lower cost."""
-        subtree = self.test_cost + yes + no
-        if self.cost > subtree + TOLERANCE:
-            return subtree
-        self.test, self.children = None, ()
-        return self.cost
-
 
 Place = tuple[Query, int, float, int, int]
 """All that a subtree depends on, besides labels and settings: query, examples, levels, unpaid tests and patience."""
 
 Subtrees = dict[Place, Node]
 
+Leaves = dict[Counts, tuple[Node, bool]]
+"""Each with whether it is worth looking for a split. Trees share them, so they are never changed."""
 
-@dataclass(slots=True)
-class _Branch:
+_MOST_COUNTS = 50_000
+
+
+class _Branch(msgspec.Struct, gc=False):
     """What reaches a node that is still to be grown."""
 
     node: Node
@@ -137,9 +133,10 @@ class TreeBuilder:
         """
         least, ratio = self.settings.minimal_cases, self._by_ratio
         choose = partial(choose_charged, splitter) if self._mdl else splitter.choose
-        score, best, live = choose(splits, examples, counts, least, ratio)
+        choice = choose(splits, examples, counts, least, ratio)
         if len(candidate_sets) == 1 and not candidate_sets[0].columns:
-            return score, best, live
+            return choice
+        score, best, live = choice
         rivals = [choose(each.splits, examples, counts, least, ratio)[:2] for each in candidate_sets[1:]]
         rivals += [
             best_threshold(each, splitter, examples, least, ratio) for each in candidate_sets if each.columns
@@ -164,14 +161,16 @@ class TreeBuilder:
         postponed, grown = waiting.copy(), dict[Node, Place]()
         advance, reach = self._advance if patience == PATIENCES[0] else None, _everyone(coverage)
         subtrees, above = None if reach else subtrees, None
+        leaves = _leaves(self.settings) if isinstance(splitter, PlainSplitter) else {}
 
         def plant(query: Query, examples: int, reach: int, levels: float, unpaid: int) -> Node:
             place = query, examples, levels, unpaid, patience
             node = subtrees.get(place) if subtrees else None
             if node is None:
                 counts = splitter.counts(examples)
-                node = Node(counts, 0.0 if self._mdl else self._estimate(counts))
-                if levels and unpaid <= patience and self._is_open(node):
+                node, is_open = leaves.get(counts) or self._leaf(counts, leaves)
+                if is_open and levels and unpaid <= patience:
+                    node = Node(counts, node.cost)
                     branch = _Branch(node, place, coverage, splitter, query, examples, reach, levels, unpaid)
                     if above:
                         branch.candidates = above.candidates
@@ -184,60 +183,72 @@ class TreeBuilder:
 
         depth = self.settings.max_depth
         root = plant(coverage.root_query(), examples, reach, math.inf if depth is None else depth, 0)
-        while waiting or postponed:
+        while True:
+            while waiting:
+                above = waiting.pop()
+                if (above.splits is None or above.reach) and not self._finds_candidates(above):
+                    postponed.append(above)
+                    continue
+                node, coverage, splitter, query = above.node, above.coverage, above.splitter, above.query
+                grown[node] = above.place
+                if split := self._best_split(above):
+                    cover, test = split
+                    examples, reach = (
+                        cover & above.examples,
+                        above.reach and coverage.covered(query, test, above.reach),
+                    )
+                    levels, unpaid = above.levels - 1, above.unpaid + 1 if node.test_cost > 0 else 0
+                    no = plant(query, above.examples ^ examples, above.reach ^ reach, levels, unpaid)
+                    yes = plant(coverage.cache.extend(query, test), examples, reach, levels, unpaid)
+                    node.test, node.children = test, (yes, no)
+                elif advance:
+                    advance(above.examples.bit_count())
+            bounds = {branch.node: self._least_cost(branch.node) for branch in postponed}
+            self._prune(grown, bounds, subtrees)
+            needed = _unfinished(root, bounds)
+            grown = {node: place for node, place in grown.items() if node in needed} if needed else {}
+            waiting += [branch for branch in postponed if branch.node in needed]
+            if advance:
+                advance(sum(branch.examples.bit_count() for branch in postponed if branch.node not in needed))
             if not waiting:
-                waiting += self._still_needed(root, grown, postponed, advance)
-                if len(waiting) < len(postponed):
-                    subtrees = None  # Some of this tree's will stay unfinished.
-                self._ask(waiting)
-                postponed = []
-                continue
-            above = waiting.pop()
-            if (above.splits is None or above.reach) and not self._finds_candidates(above):
-                postponed.append(above)
-                continue
-            node, coverage, splitter, query = above.node, above.coverage, above.splitter, above.query
-            grown[node] = above.place
-            if split := self._best_split(above):
-                cover, test = split
-                examples, reach = (
-                    cover & above.examples,
-                    above.reach and coverage.covered(query, test, above.reach),
-                )
-                levels, unpaid = above.levels - 1, above.unpaid + 1 if node.test_cost > 0 else 0
-                no = plant(query, above.examples ^ examples, above.reach ^ reach, levels, unpaid)
-                yes = plant(coverage.cache.extend(query, test), examples, reach, levels, unpaid)
-                node.test, node.children = test, (yes, no)
-            elif advance:
-                advance(above.examples.bit_count())
-        for node in reversed(grown) if self.settings.prune else ():
-            if node.children:
-                node.cost = node.pruned(node.children[0].cost, node.children[1].cost)
-        if subtrees is not None:
-            subtrees.update(zip(grown.values(), grown, strict=True))
-        return root
+                return root
+            self._ask(waiting)
+            postponed = []
 
-    def _still_needed(
-        self, root: Node, grown: dict[Node, Place], postponed: list[_Branch], advance: Advance | None
-    ) -> list[_Branch]:
-        """Prune the nodes that no growth below them could save, and return the branches that are left."""
+    def _leaf(self, counts: Counts, known: Leaves) -> tuple[Node, bool]:
+        leaf = Node(counts, 0.0 if self._mdl else self._estimate(counts))
+        found = leaf, self._is_open(leaf)
+        if len(known) * len(counts) < _MOST_COUNTS:
+            known[counts] = found
+        return found
+
+    def _least_cost(self, node: Node) -> float:
+        """A bound for a node that is still to be grown."""
+        if self._mdl or type(node.counts[0]) is not int:
+            return -math.inf
         settings = self.settings
-        if self._mdl or not settings.prune or type(root.counts[0]) is not int:
-            return postponed
-        least, confidence = settings.minimal_cases, settings.confidence_level
-        costs = {
-            b.node: min(b.node.cost, least_for_split(sum(b.node.counts), least, confidence))
-            for b in postponed
-        }
-        for node in reversed(grown):
+        return min(
+            node.cost, least_for_split(sum(node.counts), settings.minimal_cases, settings.confidence_level)
+        )
+
+    def _prune(self, grown: dict[Node, Place], bounds: dict[Node, float], finished: Subtrees | None) -> None:
+        """A subtree becomes a leaf if that costs no more, even if its unfinished nodes were to reach their bounds.
+
+        Each node that has been grown is then added to `bounds`, or else it is finished.
+        """
+        for node, place in reversed(grown.items()):
             if node.children:
-                costs[node] = node.pruned(*[costs.get(child, child.cost) for child in node.children])
-        left = {root}
-        for node in grown:
-            left.update(node.children if node in left else ())
-        if advance:
-            advance(sum(branch.examples.bit_count() for branch in postponed if branch.node not in left))
-        return [branch for branch in postponed if branch.node in left]
+                yes, no = node.children
+                cost = node.test_cost + bounds.get(yes, yes.cost) + bounds.get(no, no.cost)
+                if node.cost <= cost + TOLERANCE and self.settings.prune:
+                    node.test, node.children = None, ()
+                elif yes in bounds or no in bounds:
+                    bounds[node] = cost
+                    continue
+                else:
+                    node.cost = cost
+            if finished is not None:
+                finished[place] = node
 
     def _finds_candidates(self, branch: _Branch) -> bool:
         """Give the branch its own candidates, unless it had better wait for them."""
@@ -296,5 +307,19 @@ class TreeBuilder:
         )
 
 
+@lru_cache(maxsize=4)
+def _leaves(settings: Settings) -> Leaves:
+    """Of examples without weights, where the same counts keep coming."""
+    return {}
+
+
 def _everyone(coverage: CoverageTable) -> int:
     return (1 << coverage.width) - 1 if coverage.width > cache.WIDE else 0
+
+
+def _unfinished(root: Node, bounds: dict[Node, float]) -> set[Node]:
+    """The nodes with a bound that have not been pruned away."""
+    found = [root] if root in bounds else []
+    for node in found:
+        found += [child for child in node.children if child in bounds]
+    return set(found)

@@ -14,6 +14,7 @@ from pyilp.kinds import CLASSES, QUANTITIES, TargetKind
 from pyilp.language.settings import Settings
 from pyilp.learners.inputs import count_cores, scaled_weights, training_data, training_values
 from pyilp.learners.tree.builder import TreeBuilder
+from pyilp.learners.tree.refitting import known_subtrees
 from pyilp.learners.tree.regression import RegressionTreeBuilder
 from pyilp.learners.tree.splitter import VarianceSplitter, make_splitter
 from pyilp.models.tree import Floats
@@ -44,7 +45,8 @@ def fit_coded(
     """As `fit_tree`, for input that has been checked."""
     coverage = coverage_of(X.dataset)
     splitter = make_splitter(coverage.width, X.indices, codes, len(classes), weights)
-    tree = TreeBuilder(settings, count_cores(n_jobs), advance).build(coverage, splitter)
+    subtrees = known_subtrees(X.dataset, splitter, settings)
+    tree = TreeBuilder(settings, count_cores(n_jobs), advance).build(coverage, splitter, subtrees=subtrees)
     return TreeModel(tree, vocabulary_of(X.dataset), classes)
 
 

@@ -2,28 +2,22 @@
 
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import check_is_fitted
 
-from pyilp.coverage.bitsets import Positions, from_positions
-from pyilp.coverage.cache import coverage_of
-from pyilp.dataset import Dataset, Examples, per_dataset
+from pyilp.dataset import Examples
 from pyilp.errors import InputError
 from pyilp.export.tree_model import TreeModel
 from pyilp.language.modes import BadDeclaration
 from pyilp.language.settings import Settings
 from pyilp.learners.base import RelationalClassifier, RelationalEstimator, RelationalRegressor
-from pyilp.learners.inputs import count_cores, scaled_weights, training_data
-from pyilp.learners.tree.builder import Subtrees, TreeBuilder
+from pyilp.learners.inputs import count_cores, training_data
+from pyilp.learners.tree.builder import TreeBuilder
 from pyilp.learners.tree.fitting import fit_coded, fit_regression_tree
-from pyilp.learners.tree.splitter import PlainSplitter, Splitter, make_splitter
+from pyilp.learners.tree.refitting import Refitter
 from pyilp.models.tree import Floats
 
 _SETTINGS = ("heuristic", "minimal_cases", "max_depth", "confidence_level", "prune", "accuracy", "ftest")
-
-_MOST_SUBTREES = 20_000
-"""That are kept between fits. Each holds a bitset of at most a kilobyte."""
 
 
 class TildeEstimator(RelationalEstimator):
@@ -137,10 +131,10 @@ class TildeClassifier(TildeEstimator, RelationalClassifier):
         """The classes' shares among the training examples of each example's leaf, smoothed if `prune` is "mdl"."""
         return self._model().predict_proba(X)
 
-    def __refitter__(self, X: Examples, y: ArrayLike) -> "_Refitter":
+    def __refitter__(self, X: Examples, y: ArrayLike) -> Refitter:
         """For a filter's inner loop: fits on parts of X without cloning or checking anything again."""
         X, classes, codes = training_data(X, y)
-        return _Refitter(X, classes, codes, TreeBuilder(self._settings(X), count_cores(self.n_jobs)))
+        return Refitter(X, classes, codes, TreeBuilder(self._settings(X), count_cores(self.n_jobs)))
 
 
 class TildeRegressor(TildeEstimator, RelationalRegressor):
@@ -198,57 +192,3 @@ class TildeRegressor(TildeEstimator, RelationalRegressor):
     def predict(self, X: Examples) -> Floats:
         """The mean of each example's leaf. If `prune` is "mdl", it leans a little towards the parent's."""
         return self._model().predict(X)
-
-
-class _Refitter:
-    def __init__(self, X: Examples, classes: NDArray[Any], codes: Positions, builder: TreeBuilder):
-        self._indices, self._classes, self._codes, self._builder = X.indices, classes, codes, builder
-        self._data = X.dataset
-        self._coverage = coverage_of(X.dataset)
-        self._splitter = make_splitter(self._coverage.width, X.indices, self._codes, len(self._classes))
-        self._subtrees = _subtrees_for(X.dataset, self._splitter, builder.settings)
-        self.n_nodes = 0
-
-    def __call__(
-        self, train: Positions, test: Positions, sample_weight: ArrayLike | None = None
-    ) -> NDArray[Any]:
-        coverage, positions = self._coverage, self._indices[train]
-        splitter, examples = self._splitter, from_positions(positions, coverage.width)
-        if (
-            sample_weight is None
-            and isinstance(splitter, PlainSplitter)
-            and examples.bit_count() == len(train)
-        ):
-            if len(self._subtrees) > _MOST_SUBTREES:
-                self._subtrees.clear()
-            tree = self._builder.build(coverage, splitter, examples, self._subtrees)
-        else:
-            weights = scaled_weights(sample_weight, len(train))
-            splitter = make_splitter(
-                coverage.width, positions, self._codes[train], len(self._classes), weights
-            )
-            tree = self._builder.build(coverage, splitter)
-        leaves = tree.leaves(coverage, self._indices[test])
-        self.n_nodes, self._shares = tree.n_nodes, tree.shares.take(leaves, axis=0)
-        return self._classes.take(np.asarray(self._shares.argmax(axis=1)))
-
-    def probabilities(self) -> Floats:
-        """For the last call's test examples, with a column per class of all of y."""
-        return self._shares
-
-
-@per_dataset
-def _last_labelling(data: Dataset) -> dict[object, Subtrees]:
-    return {}
-
-
-def _subtrees_for(data: Dataset, splitter: Splitter, settings: Settings) -> Subtrees:
-    """Trees on nearly the same examples share most of their subtrees, as do the filters of a study's trial."""
-    if not isinstance(splitter, PlainSplitter):
-        return {}
-    last, key = _last_labelling(data), (settings, *splitter.classes)
-    subtrees = last.get(key)
-    if subtrees is None:
-        last.clear()
-        subtrees = last[key] = {}
-    return subtrees

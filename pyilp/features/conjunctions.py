@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -37,23 +38,20 @@ def conjunctions(walk: Walk, paths: Sequence[MetaPath], budget: float) -> Iterat
 def _selections(walk: Walk, path: MetaPath) -> Iterator[Selection]:
     graph, visits = walk.graph, walk.reach(path).sum(axis=0)
     described = list(_descriptions(graph, path, ()))
+    lookups = [length(value[:-1]) for value in described]
     conditions = [
-        (length(value[:-1]) + rank, condition)
-        for value in described
+        (lookups[at] + rank, at, condition)
+        for at, value in enumerate(described)
         for rank, condition in _conditions(graph, value, visits @ follow(graph, value), visits.sum())
     ]
     # A pair of categories is found from either side, so it is tried from the earlier one alone.
     pairs = [
-        (cost + length(value[:-1]), Selection(path, value, condition))
-        for cost, condition in conditions
-        for value in described
-        if value != condition.path
-        and (
-            value[-1].target == NUMBER
-            or (condition.operator == "==" and described.index(value) > described.index(condition.path))
-        )
+        (cost + lookups[at], value, condition)
+        for cost, own, condition in conditions
+        for at, value in enumerate(described)
+        if at != own and (value[-1].target == NUMBER or (condition.operator == "==" and at > own))
     ]
-    return (selection for _, selection in sorted(pairs, key=lambda pair: pair[0]))
+    return (Selection(path, value, condition) for _, value, condition in sorted(pairs, key=itemgetter(0)))
 
 
 def _descriptions(graph: Graph, path: MetaPath, lookup: MetaPath) -> Iterator[MetaPath]:

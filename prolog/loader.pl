@@ -1,15 +1,14 @@
 :- module(pyilp_loader,
-          [ declarable/3,               % +Facts, +Directives, -Done
-            load_source/4,              % +Module, +Spec, +Role, -Done
-            forget_declarations/3       % +Module, +Numbers, -Done
+          [ load_source/4               % +Module, +Spec, +Role, -Done
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(compat, [fits_in_cells/2, in_source_module/2]).
 :- use_module(errors, [at_location/3, error_text/2, refuse/2]).
 :- use_module(store,
               [ add_clause/2, create_store/4, guarded_clause/3, is_sandboxed/1, note/2, noted/2, own_predicate/2,
-                remove_predicate/3, run_user_goal/2, store_option/2, take_notes/3
+                run_user_goal/2, store_option/2, take_notes/3
               ]).
+:- use_module(declarations, [declaration_directive/2, declaration_fact/2]).
 :- use_module(directives, [conditional/3, is_library/1, is_special/1, run_directive/4, try_directive/4]).
 :- use_module(functions, [expand_functions/3]).
 :- use_module(sandbox, [forbid/2]).
@@ -31,39 +30,6 @@ A file's _role_ says what its plain facts are:
   - `settings`: declarations
   - `pos` or `neg`: examples of that class
 */
-
-:- dynamic
-    declaration_fact/2,
-    declaration_directive/2.
-
-%!  declarable(+Facts:list, +Directives:list, -Done) is det.
-%
-%   Name the predicates that are declarations when they stand as facts, and as directives.
-
-declarable(Facts, Directives, done) :-
-    retractall(declaration_fact(_, _)),
-    retractall(declaration_directive(_, _)),
-    forall(member(Name/Arity, Facts), assertz(declaration_fact(Name, Arity))),
-    forall(member(Name/Arity, Directives), assertz(declaration_directive(Name, Arity))).
-
-%!  forget_declarations(+Module, +Numbers:list, -Done) is det.
-%
-%   A fact that looks like a declaration is also loaded as a fact, since it may be data. Remove those that
-%   have turned out to be declarations.
-
-forget_declarations(Module, Numbers, done) :-
-    forall(( member(Number, Numbers), noted(Module, reference(Number, Reference)) ),
-           forget_clause(Reference)),
-    take_notes(Module, reference(_, _), _).
-
-forget_clause(Reference) :-
-    clause_property(Reference, predicate(Module:Name/Arity)),
-    erase(Reference),
-    functor(Head, Name, Arity),
-    (   clause(Module:Head, _)
-    ->  true
-    ;   remove_predicate(Module, Name/Arity, _)
-    ).
 
 :- multifile user:prolog_load_file/2.
 

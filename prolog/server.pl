@@ -9,9 +9,7 @@
               [ create_store/4, declare/3, destroy_store/2, hide_predicates/3, protected/3,
                 remove_predicate/3, take_notes/3, undefined/3
               ]).
-:- use_module(loader, [declarable/3, forget_declarations/3, load_source/4]).
-:- use_module(modules, [exported/2]).
-:- use_module(packs, [cover/7]).
+:- use_module(declarations, [declarable/3, forget_declarations/3]).
 :- use_module(survey,
               [ answers/8, call_graph/2, derived_facts/4, facts/4, has_models/2, natures/3, other_values/4,
                 predicates/2, solutions/4
@@ -20,7 +18,10 @@
 :- autoload(columns, [add_columns/4]).
 :- autoload(evidence, [facts_about/6, nearby_facts/6]).
 :- autoload(export, [export_program/3]).
+:- autoload(loader, [load_source/4]).
 :- autoload(models, [key_models/4]).
+:- autoload(modules, [exported/2]).
+:- autoload(packs, [cover/7]).
 :- autoload(places, [clause_places/4]).
 :- autoload(relations, [list_relation/8]).
 

@@ -1,5 +1,6 @@
 :- use_module(library(plunit)).
 :- use_module('../store').
+:- use_module('../declarations').
 :- use_module('../loader').
 
 %   In place of Python, which reads the files.

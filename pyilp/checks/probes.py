@@ -46,7 +46,7 @@ class Probe(NamedTuple):
 
     def answers(self, data: Dataset, positions: Rows) -> Answers:
         """The first few distinct ones, for these examples."""
-        found = data.arrays and _looked_up(self.literals, data.arrays, positions)
+        found = _looked_up(self.literals, data.arrays, positions) if data.arrays else None
         return self.proved(data, positions) if found is None else found
 
     def proved(self, data: Dataset, positions: Rows) -> Answers:
@@ -59,7 +59,8 @@ class Probe(NamedTuple):
 def _looked_up(literals: Sequence[Term], arrays: FactArrays, rows: Rows) -> Answers | None:
     """For a chain of links that may end in a column. Prolog would first index each of its predicates."""
     answers: Answers = [[] for _ in rows]
-    owners, reached, table = np.arange(len(rows)), key_variables(1)[0], arrays.table
+    owners, table = np.arange(len(rows)), arrays.table
+    reached: Term = key_variables(1)[0]
     column, seen = arrays.columns.get(indicator(literals[-1])), {reached}
     for literal in literals[:-1] if column else literals:
         pair = arguments(literal)
@@ -80,7 +81,7 @@ def _looked_up(literals: Sequence[Term], arrays: FactArrays, rows: Rows) -> Answ
     firsts = np.sort(np.unique(owners * len(distinct) + codes, return_index=True)[1])
     ranks = np.arange(len(firsts)) - np.searchsorted(owners[firsts], owners[firsts])
     firsts = firsts[ranks < _MOST_ANSWERS]
-    spell = cache(as_number if texts is None else lambda place: parse_canonical(texts[place]))
+    spell = cache(as_number if texts is None else lambda place: parse_canonical(str(texts[place])))
     for owner, cell in zip(owners[firsts].tolist(), rows[firsts].tolist(), strict=True):
         answers[owner].append((spell(cell),))
     return answers

@@ -28,7 +28,7 @@ class ColumnFacts:
     values: NDArray[np.object_]
     value_first: bool = False
 
-    def __iter__(self) -> Iterator[str]:
+    def clauses(self) -> Iterator[str]:
         """The facts as a program's text, in pieces."""
         name, filled = quote_atom(self.predicate), np.flatnonzero(self.codes >= 0)
         if not len(filled):
@@ -40,9 +40,13 @@ class ColumnFacts:
             yield f"{name}(" + f").\n{name}(".join(arguments) + ").\n"
 
     def packed(self, batch: slice) -> str:
-        used, places = np.unique(self.codes[batch], return_inverse=True)
-        values = self.values[used[used >= 0]].tolist()
-        numbers = places + 1 if len(values) == len(used) else np.where(places, places, len(used))
+        codes = self.codes[batch].astype(np.intp)
+        if len(self.values) > len(codes) // 4:
+            used, places = np.unique(codes[codes >= 0], return_inverse=True)
+            values, codes[codes >= 0] = self.values[used].tolist(), places
+        else:
+            values = self.values.tolist()
+        numbers = np.where(codes < 0, len(values), codes) + 1
         cells = numbers.astype("<u2").tobytes().decode("utf-16-le")
         for character, escape in _ESCAPES.items():
             cells = cells.replace(character, escape)

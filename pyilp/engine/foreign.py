@@ -4,6 +4,7 @@ import atexit
 import ctypes
 import locale
 import os
+import platform
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -76,6 +77,12 @@ def _import_bindings() -> Any:
     atexit.unregister(core.cleanupProlog)
     sys.exit, sys.excepthook = hooks
     return core
+
+
+def return_free_memory() -> None:
+    """glibc keeps what a thread has freed for that thread alone, so the engine's could not use it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Prolog:

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from pyilp.engine import session
 from pyilp.engine.columns import ColumnFacts, batches
-from pyilp.engine.foreign import SourceFinder
+from pyilp.engine.foreign import SourceFinder, return_free_memory
 from pyilp.engine.limits import INFERENCE_LIMIT, LOADING_FACTOR
 from pyilp.errors import InputError, PyilpError
 from pyilp.logic.terms import LIST, Indicator, Struct, Term, arguments, indicator
 from pyilp.logic.writing import format_indicator, format_term, quote_atom
+
+_MANY_CELLS = 500_000
 
 _numbers = itertools.count()
 
@@ -176,7 +178,9 @@ class Store:
         found = _rows(self._ask("take_notes", "warning(_,_,_)"))
         return [(session.plain_message(message), str(file), _int(line)) for message, file, line in found]
 
-    def add_columns(self, columns: Iterable[ColumnFacts]) -> None:
+    def add_columns(self, columns: Sequence[ColumnFacts]) -> None:
+        if sum(len(column.rows) for column in columns) > _MANY_CELLS:
+            return_free_memory()
         for rows, packed in batches(columns):
             self._ask("add_columns", _listed(rows), _listed(packed))
 

@@ -38,8 +38,12 @@ def make_labelling(
 ) -> Labelling:
     """`declared` gives the order of the classes, as far as it goes. Without a `kind`, the labels decide it."""
     keys = [key_text(key) for key, _ in rows]
-    ids = [",".join(map(label_name, key)) for key, _ in rows]
-    if len(set(ids)) < len(set(keys)):
+    # A key whose text needs no quotes or brackets is its own name.
+    ids = [
+        text if text.isalnum() else ",".join(map(label_name, key))
+        for text, (key, _) in zip(keys, rows, strict=True)
+    ]
+    if ids != keys and len(set(ids)) < len(set(keys)):
         # Such as 1 and '1': only their Prolog spelling tells them apart.
         ids = [",".join(map(format_term, key)) for key, _ in rows]
     labelled = [position for position, (_, label) in enumerate(rows) if label is not None]

@@ -24,10 +24,12 @@ _MAYBE_NO_LABEL = frozenset(["none", "unknown"])
 _SYMBOL = 2
 
 
-def spellings(column: Column, missing: Collection[str]) -> list[list[str]]:
+def spellings(column: Column, missing: Collection[str], most: int | None = None) -> list[list[str]]:
     """The column's values, grouped where they differ only in case or spaces, the commonest first."""
-    groups = defaultdict(list)
+    groups: dict[str, list[str]] = defaultdict(list)
     for i in np.argsort(-column.counts, kind="stable").tolist():
+        if len(groups) == most:
+            break
         if column.texts[i] not in missing:
             groups[folded(column.texts[i])].append(column.texts[i])
     return list(groups.values())

@@ -23,11 +23,15 @@ def constant_text(text: str) -> str:
     return text if _INTEGER.fullmatch(text) else quote_atom(text)
 
 
-def constant_texts(texts: Collection[str]) -> NDArray[np.object_]:
-    """`constant_text` of each. Most columns need no quotes, which one match shows."""
+def all_match(pattern: re.Pattern[str], texts: Collection[str]) -> bool:
+    """In one match. The pattern repeats a text with a NUL after it."""
     joined = "\0".join(texts) + "\0"
-    is_bare = _BARE.fullmatch(joined) and joined.count("\0") == len(texts)
-    return np.array(texts if is_bare else list(map(constant_text, texts)), dtype=object)
+    return bool(pattern.fullmatch(joined)) and joined.count("\0") == len(texts)
+
+
+def constant_texts(texts: Collection[str]) -> NDArray[np.object_]:
+    """`constant_text` of each. Most columns need no quotes."""
+    return np.array(texts if all_match(_BARE, texts) else list(map(constant_text, texts)), dtype=object)
 
 
 def number_texts(numbers: NDArray[np.float64]) -> NDArray[np.object_]:

@@ -13,6 +13,7 @@ from pyilp.schema import MONTH_FIRST, distances
 
 Digests = NDArray[np.uint64]
 
+_BETWEEN_DIGITS = re.compile(r"[-/.,](?<=\d.)\d")
 _DECIMAL = re.compile(r"-?\d+[.,]\d+")
 _DATE = re.compile(r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})(?:[ T]([\d:]+))?")
 
@@ -43,11 +44,18 @@ def _cells(table: Table, labels: str | None) -> Digests:
     for name, column in table.columns.items():
         # pandas numbers the rows anew in the column that it leaves unnamed.
         if name not in (labels, "Unnamed: 0"):
-            month_first = day_orders(column.texts) == {MONTH_FIRST}
-            codes = np.array([_code(text, month_first) for text in column.texts], dtype=np.uint64)
+            codes = np.array(_codes(column.texts), dtype=np.uint64)
             digests = np.where(codes > 0, _mixed(codes + np.uint64(_code(name) << 32)), np.uint64(0))
             total += digests[column.codes]
     return total
+
+
+def _codes(texts: list[str]) -> list[int]:
+    """`_code` of each. Most columns, and most keys, hold neither dates nor decimals."""
+    if not _BETWEEN_DIGITS.search("\n".join(texts)):
+        return [zlib.crc32(text.lower().encode(errors="replace")) for text in texts]
+    month_first = day_orders(texts) == {MONTH_FIRST}
+    return [_code(text, month_first) for text in texts]
 
 
 def _code(text: str, month_first: bool = False) -> int:

@@ -19,7 +19,7 @@ from pyilp.readers.tables.categories import (
 from pyilp.readers.tables.dates import holds_dates, parse_digits, seconds_since_1970
 from pyilp.readers.tables.keys import could_name_rows, holds_names, infer_key, require_key
 from pyilp.readers.tables.link_finding import LinkFinder
-from pyilp.readers.tables.links import combinations_of, parent_rows
+from pyilp.readers.tables.links import are_unique, parent_rows
 from pyilp.readers.tables.numbers import are_numbers, has_fractions
 from pyilp.readers.tables.options import (
     ColumnRef,
@@ -239,7 +239,7 @@ class Inference:
         return any(
             link.parent == table.name
             and distance[link.table] < distance[table.name]
-            and not combinations_of(self.tables[link.table], link.columns).is_unique
+            and not are_unique(self.tables[link.table], link.columns)
             for link in links
         )
 

@@ -111,4 +111,4 @@ def row_names(table: Table, key: str | None) -> list[str]:
 
 def row_constants(table: Table, key: str | None) -> np.ndarray:
     """Each row's name as Prolog text."""
-    return constant_texts(row_names(table, key))
+    return constant_texts(row_names(table, key)) if key else np.array(row_names(table, key), dtype=object)

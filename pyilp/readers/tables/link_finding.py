@@ -8,7 +8,7 @@ import numpy as np
 
 from pyilp.readers.tables.constants import constant
 from pyilp.readers.tables.keys import holds_names
-from pyilp.readers.tables.links import KeyIndex, combinations_of, parent_rows
+from pyilp.readers.tables.links import KeyIndex, are_unique, parent_rows
 from pyilp.readers.tables.table import Column, Table, Tables
 from pyilp.readers.tables.words import is_identifier, may_be_key, names_table, noun, stem, words
 from pyilp.schema import Link, distances
@@ -187,7 +187,7 @@ class LinkFinder:
                 self.links.append(Link(child.name, (name,), parent.name, (other,)))
                 return
         shared = dict(self._shared_columns(child, parent))
-        if len(shared) < 2 or not combinations_of(parent, shared.values()).is_unique:
+        if len(shared) < 2 or not are_unique(parent, shared.values()):
             return
         naming = [
             name
@@ -196,7 +196,7 @@ class LinkFinder:
         ]
         for name in reversed(naming + [name for name in shared if name not in naming]):
             rest = [other for ours, other in shared.items() if ours != name]
-            if rest and combinations_of(parent, rest).is_unique:
+            if rest and are_unique(parent, rest):
                 del shared[name]
         if len(shared) > 1 and not shared.keys().isdisjoint(naming):
             link = Link(child.name, tuple(shared), parent.name, tuple(shared.values()))

@@ -53,7 +53,18 @@ def parent_rows(link: Link, tables: Tables) -> np.ndarray:
     return column.per_row(list(map(index.find, column.texts)), np.int64)
 
 
-def combinations_of(table: Table, names: Iterable[str]) -> pd.MultiIndex:
+def are_unique(table: Table, names: Iterable[str]) -> bool:
+    """Whether no two rows have the same cells in these columns."""
+    combined, n_combinations = np.zeros(table.n_rows, dtype=np.int64), 1
+    for column in (table.columns[name] for name in names):
+        combined, distinct = pd.factorize(combined * len(column.texts) + column.codes)
+        n_combinations = len(distinct)
+        if n_combinations == table.n_rows:
+            break
+    return n_combinations >= table.n_rows
+
+
+def _combinations_of(table: Table, names: Iterable[str]) -> pd.MultiIndex:
     """Each row's cells in these columns."""
     columns = [table.columns[name] for name in names]
     return pd.MultiIndex([column.texts for column in columns], [column.codes for column in columns])
@@ -61,14 +72,14 @@ def combinations_of(table: Table, names: Iterable[str]) -> pd.MultiIndex:
 
 def _rows_by_combination(link: Link, child: Table, parent: Table) -> np.ndarray:
     complete = np.flatnonzero(_filled(parent, link.parent_columns, [""]))
-    keys = combinations_of(parent, link.parent_columns)[complete]
+    keys = _combinations_of(parent, link.parent_columns)[complete]
     if not keys.is_unique:
         raise parent.error(
             f"an earlier row has the same {'+'.join(link.parent_columns)}, so the link from {child.name} "
             "is ambiguous. Remove the duplicate, or link over more columns with --link.",
             int(complete[np.argmax(keys.duplicated())]),
         )
-    return np.asarray(np.append(complete, -1)[keys.get_indexer(combinations_of(child, link.columns))])
+    return np.asarray(np.append(complete, -1)[keys.get_indexer(_combinations_of(child, link.columns))])
 
 
 def _filled(table: Table, names: Iterable[str], missing: Collection[str]) -> np.ndarray:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from contextlib import suppress
+
+from pyilp.readers.tables.constants import all_match
 
 _SIGNS = "$¢£¤¥฿₡₦₩₪₫€₱₲₴₵₸₹₺₼₽₾￥￦"
 _CODES = (
@@ -20,7 +21,7 @@ _NEGATIVE = re.compile(r"\0(?:\(([\d.,]+)\)|([\d.,]+)-)(?=\0|\Z)")
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d*[1-9]\d*")
 _POINT_CURRENCY = re.compile(r"[(+-]?(?:(?:US|[ACS]|NZ|HK)?\$|[£¥₹₩]|USD|GBP)")
 _TO_ASCII = str.maketrans("−－．，％０１２３４５６７８９", "--.,%0123456789")
-_BARE = re.compile(r"(?:-?[0-9.,]++\0)*+")
+_DECIMALS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+\0)*+")
 _GROUPING = "' ’\u00a0\u202f\u2009"
 
 
@@ -33,14 +34,14 @@ _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", "," + _GROUPING), ",": str.maketrans(",", ".", "." + _GROUPING)}
 
 
-def _are_bare(texts: list[str]) -> bool:
-    """Whether they hold only digits, marks and a leading minus, as most columns of numbers do."""
-    return bool(_BARE.fullmatch("\0".join(texts) + "\0"))
+def are_decimals(texts: list[str]) -> bool:
+    """Whether all are like 12 and -0.5, as in most columns of numbers."""
+    return all_match(_DECIMALS, texts)
 
 
 def plain_spelling(texts: list[str], *, any_unit: bool = False) -> list[str]:
     """Drop the column's one currency or unit, or with `any_unit` all of them, and write (5), 5- and −5 as -5."""
-    if _are_bare(texts):
+    if are_decimals(texts):
         return texts
     plain = "\0".join(texts).translate(_TO_ASCII)
     if any_unit or len(set(map(_unit_name, _CURRENCY.findall(plain)))) == 1:
@@ -56,7 +57,7 @@ def plain_spelling(texts: list[str], *, any_unit: bool = False) -> list[str]:
 
 def units_of(texts: list[str]) -> list[str]:
     """The currencies and units in a column of numbers."""
-    if _are_bare(texts):
+    if are_decimals(texts):
         return []
     plain = "\0".join(texts).translate(_TO_ASCII)
     return sorted(
@@ -95,9 +96,8 @@ def has_fractions(texts: list[str]) -> bool:
 
 def parse_numbers(texts: list[str], mark: str) -> list[float]:
     """Each text's value under a decimal mark; NaN where it is no number."""
-    if mark == "." and _are_bare(texts):
-        with suppress(ValueError):
-            return list(map(float, texts))
+    if mark == "." and are_decimals(texts):
+        return list(map(float, texts))
     matches, to_python = _PATTERNS[mark].fullmatch, _TO_PYTHON[mark]
     return [float(text.translate(to_python)) if matches(text) else math.nan for text in texts]
 

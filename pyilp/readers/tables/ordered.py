@@ -21,6 +21,7 @@ from pyilp.readers.tables.dates import (
     with_first_year,
 )
 from pyilp.readers.tables.numbers import (
+    are_decimals,
     has_decimal_point,
     is_money,
     is_same_unit,
@@ -128,7 +129,8 @@ class OrderedColumns:
         cells = self.cells[name]
         if not cells.texts:
             return None
-        if cells.column.stored_as != NUMBER:
+        is_plain = are_decimals(cells.texts[:_PROBE]) and not self.date_format
+        if cells.column.stored_as != NUMBER and not is_plain:
             dates = self._dates_if_any(cells)
             if cells.nearly_all(dates) or (
                 np.isfinite(dates).sum() > _FEW_VALUES and cells.share(dates) > 0.5

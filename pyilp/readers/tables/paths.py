@@ -101,4 +101,4 @@ def _next_steps(table: str, chain: tuple[Join, ...], steps: list[Join]) -> Itera
 def _signature(table: str, starts: np.ndarray, ends: np.ndarray) -> tuple[str, bytes]:
     pairs = np.sort(starts << 32 | ends)
     distinct = pairs[np.diff(pairs, prepend=-1) != 0]
-    return table, hashlib.blake2b(distinct.tobytes()).digest()
+    return table, hashlib.sha256(distinct).digest()

@@ -9,7 +9,7 @@ from pyilp.readers.labels import MANY_CLASSES
 from pyilp.readers.tables.categories import spellings
 from pyilp.readers.tables.numbers import are_numbers
 from pyilp.readers.tables.options import ColumnRef, TableOptions, find_column
-from pyilp.readers.tables.table import Table, Tables
+from pyilp.readers.tables.table import Column, Table, Tables
 from pyilp.readers.tables.words import is_identifier, is_remark, names_labels, names_outcome
 
 _PROBE = 100
@@ -20,7 +20,7 @@ def find_target(options: TableOptions, tables: Tables, missing: Collection[str])
     if options.target is not None:
         return find_column(options.target, tables, "--target")
     values = {
-        (table.name, name): [group[0] for group in spellings(column, missing)]
+        (table.name, name): _some_values(column, missing)
         for table in tables.values()
         for name, column in table.columns.items()
         if not is_identifier(name)
@@ -61,6 +61,11 @@ def find_target(options: TableOptions, tables: Tables, missing: Collection[str])
         f"say where the labels are, with --target {'TABLE.' * (len(tables) > 1)}COLUMN. {choices}.",
         next(iter(tables.values())).file if len(tables) == 1 else None,
     )
+
+
+def _some_values(column: Column, missing: Collection[str]) -> list[str]:
+    """The commonest, each in one spelling. Beyond `_PROBE` their number makes no difference."""
+    return [group[0] for group in spellings(column, missing, most=_PROBE)]
 
 
 def _last(table: Table) -> ColumnRef:

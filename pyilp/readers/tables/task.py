@@ -2,8 +2,9 @@
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -18,7 +19,7 @@ from pyilp.files import StrPath
 from pyilp.language.bias import Declaration, read_bias
 from pyilp.language.joins import Joins
 from pyilp.logic.goals import reachable
-from pyilp.logic.terms import Term, indicator, subterms
+from pyilp.logic.terms import Indicator, Term, indicator, subterms
 from pyilp.readers.building import build_dataset
 from pyilp.readers.declarations import is_complete, read_derived_bias, start_reading, take_declarations
 from pyilp.readers.prolog.ace import label_head
@@ -60,16 +61,12 @@ class Task:
     @property
     def program(self) -> str:
         """`facts` as Prolog text."""
-        return "".join(itertools.chain(*self.facts))
+        return "".join(piece for column in self.facts for piece in column.clauses())
 
     @property
     def declarations(self) -> str:
-        """Without those on differences of dates, which are no part of the data's fingerprint."""
-        derived = {(each.predicate, 2) for each in self.schema.attributes if each.since}
-        kept = (
-            term for term in self.modes if not derived or derived.isdisjoint(map(indicator, subterms(term)))
-        )
-        return "".join(f"{spelled(term)}.\n" for term in kept)
+        """`modes` as Prolog text."""
+        return "".join(_declarations(self.modes, set()))
 
 
 def dataset_from_task(
@@ -122,8 +119,17 @@ def _load_facts(task: Task, reading: Reading) -> None:
     reading.store.add_columns(task.facts + task.derived)
     if task.clauses:
         Loader(reading.store).load_text(task.clauses, f"{task.name} (derived facts)", "data")
-    reading.loader.digest.add_later(task.facts)
-    reading.loader.digest.add(task.declarations)
+    for column in task.facts:
+        reading.loader.digest.add_later(column.clauses)
+    # The modes on differences of dates are no part of the fingerprint.
+    differences = {(each.predicate, 2) for each in task.schema.attributes if each.since}
+    reading.loader.digest.add_later(partial(_declarations, task.modes, differences))
+
+
+def _declarations(modes: list[Term], left_out: set[Indicator]) -> Iterator[str]:
+    for term in modes:
+        if not left_out or left_out.isdisjoint(map(indicator, subterms(term))):
+            yield f"{spelled(term)}.\n"
 
 
 def _refuse_unguarded(task: Task, tables: list[str], own: list[Declaration], data: Dataset) -> None:

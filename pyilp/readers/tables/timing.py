@@ -63,9 +63,8 @@ def find_times(
         )
     chosen: dict[str, list[ColumnRef]] = {}
     for text in options.times:
-        name, _, column = text.rpartition(".")
-        if column.lower() == NONE and name in tables.keys() - {examples}:
-            chosen.setdefault(name, [])
+        if (name := _timeless_table(text)) in tables.keys() - {examples}:
+            chosen.setdefault(str(name), [])
         else:
             place = date_column(text, tables, "--time")
             chosen.setdefault(place[0], []).append(place)
@@ -84,8 +83,13 @@ def find_times(
 
 
 def timeless_tables(options: TableOptions) -> list[str]:
-    named = (text.rpartition(".") for text in options.times)
-    return sorted(table for table, _, column in named if column.lower() == NONE)
+    return sorted(table for table in map(_timeless_table, options.times) if table is not None)
+
+
+def _timeless_table(text: str) -> str | None:
+    """The table in `TABLE.none`, or None for the name of a column."""
+    table, _, column = text.rpartition(".")
+    return table if column.lower() == NONE else None
 
 
 def one_way_links(timing: Timing, links: list[Link]) -> list[Link]:
@@ -108,7 +112,7 @@ def named_times(options: TableOptions, tables: Tables) -> set[ColumnRef]:
     return {
         p
         for option, text in named
-        if text.rpartition(".")[2].lower() != NONE
+        if _timeless_table(text) is None
         for p in find_columns(text, tables, option)
     }
 

@@ -219,7 +219,8 @@ class Translation:
             return [None] * self.examples.n_rows
         cells = self._read(self.schema.target).astype(object)
         cells[self.undescribed] = cells[pd.isna(cells)] = None
-        return [constant(cell) if isinstance(cell, str) else cell for cell in cells]
+        terms = {cell: constant(cell) for cell in set(cells) if isinstance(cell, str)}
+        return [terms.get(cell, cell) for cell in cells]
 
     def _facts(self, predicate: str, rows: np.ndarray) -> ColumnFacts:
         codes, distinct = pd.factorize(self.values[predicate])

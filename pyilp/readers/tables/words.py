@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _IDENTIFIERS = frozenset(["id", "uuid", "guid", "uid", "pk", "fk", "rowid", "identifier"])
@@ -40,6 +41,7 @@ _IRREGULAR = {
 Words = tuple[str, ...]
 
 
+@lru_cache(maxsize=2**15)
 def words(name: str) -> Words:
     """`CustomerID` and `customer id` both give (customer, id). Letters and marks of any script stay."""
     spaced = _CAMEL_HUMP.sub(" ", name).lower()
@@ -159,6 +161,7 @@ def _head(column: str) -> Words:
     return ("count",) if at < len(parts) and parts[at - 1] in _KEY_WORDS - {"code"} else parts[at - 1 : at]
 
 
+@lru_cache(maxsize=2**15)
 def _parts(column: str) -> Words:
     """The words without their numbers, and with `custkey` taken apart."""
     parts = tuple(filter(None, (word.rstrip("0123456789") for word in words(column))))

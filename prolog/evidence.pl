@@ -2,6 +2,7 @@
           [ nearby_facts/6,             % +Module, +Steps, +Depth, +Most, +Starts, -Found
             facts_about/6               % +Module, +Places, +Depth, +Most, +Keys, -Reply
           ]).
+:- use_module(library(apply), [include/3]).
 :- use_module(library(lists), [append/2, list_to_set/2, member/2]).
 :- use_module(library(nb_set), [add_nb_set/3, empty_nb_set/1]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
@@ -82,29 +83,41 @@ facts_about(Module, Places, Depth, Most, Keys, bulk(Text, done)) :-
     sort(Found, Firsts),
     findall(place(Name, Arity, At), ( member(place(Name, Arity, At), Places), own_predicate(Module, Name/Arity) ),
             Starts, Firsts),
+    lookups(Starts, ForKeys),
+    % Where keys are numbers, most predicates have nothing to say about an atom.
+    include(may_start_with_atom(Module), Firsts, Onward),
+    lookups(Onward, ForAtoms),
     with_output_to(string(Text),
                    forall(member(Key, Keys),
-                          ( spread(Depth, Key, Starts, Module-Firsts, Most, [], Facts),
+                          ( spread(Depth, Key, ForKeys, Module-ForAtoms, Most, [], Facts),
                             write_canonical(Facts),
                             nl
                           ))).
 
-spread(Depth, Things, Places, Module-Firsts, Most, Known, Facts) :-
-    findall(Fact, limit(Most, fact_on(Things, Places, Module, Fact)), New, Known),
+lookups(Places, Lookups) :-
+    findall(Thing-Fact,
+            ( member(place(Name, Arity, At), Places), functor(Fact, Name, Arity), arg(At, Fact, Thing) ),
+            Lookups).
+
+may_start_with_atom(Module, Place) :-
+    lookups([Place], [First-Fact]),
+    \+ \+ ( clause(Module:Fact, true), ( atom(First) ; var(First) ) ).
+
+spread(Depth, Things, Lookups, Module-ForAtoms, Most, Known, Facts) :-
+    findall(Fact, limit(Most, fact_on(Things, Lookups, Module, Fact)), New, Known),
     sort(New, Sorted),
     (   Depth > 1,
+        ForAtoms \== [],
         findall(Atom, ( member(Fact, Sorted), arg(_, Fact, Atom), atom(Atom) ), Atoms),
         sort(Atoms, Next),
         Next \== Things
     ->  Less is Depth-1,
-        spread(Less, Next, Firsts, Module-Firsts, Most, Sorted, Facts)
+        spread(Less, Next, ForAtoms, Module-ForAtoms, Most, Sorted, Facts)
     ;   Facts = Sorted
     ).
 
-fact_on(Things, Places, Module, Fact) :-
+fact_on(Things, Lookups, Module, Fact) :-
     member(Thing, Things),
-    member(place(Name, Arity, Position), Places),
-    functor(Fact, Name, Arity),
-    arg(Position, Fact, Thing),
+    member(Thing-Fact, Lookups),
     clause(Module:Fact, true),
     ground(Fact).

@@ -13,7 +13,7 @@
 :- use_module(functions, [expand_functions/3]).
 :- use_module(sandbox, [forbid/2]).
 :- use_module(goals, [mentions/2]).
-:- use_module(modules, [add_owned/2, as_owner/3, leave_module/1, own_goal/3, resolve_calls/3]).
+:- use_module(modules, [add_owned/2, as_owner/3, current_owner/2, leave_module/1, own_goal/3, resolve_calls/3]).
 
 /** <module> Reading a knowledge base, clause by clause
 
@@ -71,7 +71,7 @@ load_source(Module, Spec, Role, done) :-
 read_source(In, Source) :-
     Source = source(Module, File, Role),
     (   peek_string(In, 2, "#!") -> skip(In, 0'\n) ; true ),
-    catch(read_clauses(In, Source, Role), Error, report(Error, File)),
+    call_cleanup(catch(read_clauses(In, Source, Role), Error, report(Error, File)), forget_routines),
     take_notes(Module, postponed(File, _, _), Postponed),
     forall(member(postponed(_, Line, Goal), Postponed), run_directive(Goal, Module, File, Line)),
     take_notes(Module, module_file(File), Entered),
@@ -100,12 +100,47 @@ read_clauses(In, Source, State) :-
     read_term(In, Term, [module(Module)]),
     (   Term == end_of_file
     ->  end_of_source(State, Source)
+    ;   nonvar(Term),
+        routine(Term, State, Clause),
+        fits_in_cells(Term, 20 000)
+    ->  assertz(Clause),
+        read_clauses(In, Source, State)
     ;   callable(Term)
     ->  check_depth(Term),
         take(Term, In, Source, State, Next),
         read_clauses(In, Source, Next)
     ;   refuse("~q is no fact or rule. A predicate's name starts with a lower-case letter", [Term])
     ).
+
+%   routine(?Fact, ?State, -Clause) is semidet.
+%
+%   Once a fact has passed every check, the others of its predicate need only be asserted, as Clause. That holds
+%   until the file ends, or a directive or a rule changes how they are read.
+
+:- thread_local routine/3.
+
+learn_routine(Term, Module, State) :-
+    (   functor(Term, Name, Arity),
+        % What is no fact has a symbol for its name, or one of these.
+        atom(Name),
+        sub_atom(Name, 0, 1, _, Initial),
+        char_type(Initial, csymf),
+        \+ memberchk(Name, [begin, end, term_expansion]),
+        \+ noted(Module, expanding),
+        functor(Fact, Name, Arity),
+        routine_clause(State, Module, Fact, Pattern, Clause)
+    ->  ( routine(Fact, Pattern, _) -> true ; assertz(routine(Fact, Pattern, Clause)) )
+    ;   forget_routines
+    ).
+
+routine_clause(model(_, _, Store), _, Fact, model(Id, _, _), Store:Staged) :-
+    staged_head(Fact, Id, Staged).
+routine_clause(Role, Module, Fact, Role, Module:Fact) :-
+    (   Role == mixed -> functor(Fact, Name, Arity), \+ declaration_fact(Name, Arity) ; Role == data ),
+    \+ current_owner(Module, _).
+
+forget_routines :-
+    retractall(routine(_, _, _)).
 
 %   Operators nest without brackets. The reader copes with any depth of them, but assertz/1 would crash.
 %   A level takes at least two cells, so small terms need no walk.
@@ -133,8 +168,8 @@ end_of_source(model(Id, Line, _), source(_, File, _)) :-
     at_location(File, Line, refuse("begin(model(~q)) is never closed. Add end(model(~q))", [Id, Id])).
 end_of_source(_, _).
 
-take((:- Goal), In, Source, State, Next) :- !, take_directive(Goal, In, Source, State, Next).
-take((?- Goal), In, Source, State, Next) :- !, take_directive(Goal, In, Source, State, Next).
+take((:- Goal), In, Source, State, Next) :- !, forget_routines, take_directive(Goal, In, Source, State, Next).
+take((?- Goal), In, Source, State, Next) :- !, forget_routines, take_directive(Goal, In, Source, State, Next).
 take(begin(model(Id)), _, Source, State, Next) :- !, begin_model(Id, Source, State, Next).
 take(end(model(Id)), _, Source, State, Role) :- !, end_model(Id, State), arg(3, Source, Role).
 take(begin(background), _, _, State, State) :- !.
@@ -147,6 +182,7 @@ take(Term, In, Source, State, Next) :-
         (   is_list(Expanded) -> Terms = Expanded ; Terms = [Expanded] ),
         take_expanded(Terms, In, Source, State, Next)
     ;   take_clause(Term, Source, State),
+        learn_routine(Term, Module, State),
         Next = State
     ).
 

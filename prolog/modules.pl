@@ -1,6 +1,7 @@
 :- module(pyilp_modules,
           [ enter_module/3,             % +Store, +Name, +Exports
             leave_module/1,             % +Store
+            current_owner/2,            % +Store, -Owner
             exported/2,                 % +Store, -Indicators
             as_owner/3,                 % +Store, +Owner, :Goal
             add_owned/2,                % +Store, +Clause
@@ -47,6 +48,10 @@ leave_module(Store) :-
 push_owner(Store, Owner) :-
     (   take_notes(Store, reading(_), [reading(Outer)]) -> true ; Outer = [user] ),
     note(Store, reading([Owner|Outer])).
+
+%!  current_owner(+Store, -Owner) is semidet.
+%
+%   Fails in a store without module files.
 
 current_owner(Store, Owner) :-
     noted(Store, reading([Owner|_])),

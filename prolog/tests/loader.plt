@@ -40,4 +40,23 @@ test(an_open_model_is_refused_where_it_begins, throws(pyilp_refusal(_, task, 2))
 test(an_end_must_match_its_begin, throws(pyilp_refusal(_, task, 2))) :-
     loaded("begin(model(a)).\nend(model(b)).", mixed, _).
 
+test(later_facts_of_a_predicate_follow_its_section, Facts-Examples == [a, b, e]-[c, d]) :-
+    loaded("f(a).\nf(b).\n:- begin_in_pos.\nf(c).\nf(d).\n:- end_in_pos.\nf(e).", mixed, Module),
+    findall(X, Module:f(X), Facts),
+    findall(X, noted(Module, example(pos, f(X), _, _)), Examples).
+
+test(later_facts_of_a_predicate_are_expanded, Facts == [a, b, changed, d, changed]) :-
+    loaded("f(a).\nf(b).\nterm_expansion(f(c), f(changed)).\nf(c).\nf(d).\nf(c).", mixed, Module),
+    findall(X, Module:f(X), Facts).
+
+test(later_facts_of_a_predicate_go_to_their_model, Staged-Shared == [m-2, n-3]-[1, 4]) :-
+    loaded("f(1). begin(model(m)). f(2). end(model(m)). begin(model(n)). f(3). end(model(n)). f(4).", mixed, Module),
+    noted(Module, companion(Store)),
+    findall(Id-X, Store:'model f'(Id, X), Staged),
+    findall(X, Module:f(X), Shared).
+
+test(every_declaration_of_a_predicate_is_noted, Count == 3) :-
+    loaded("rmode(p).\nrmode(q).\nrmode(r).", mixed, Module),
+    aggregate_all(count, noted(Module, declaration(_, _, _, _, _)), Count).
+
 :- end_tests(loader).

@@ -1,4 +1,4 @@
-"""Every speed figure of docs/performance.md, each a ratio within this run.
+"""Tilde's speed, as ratios of CPU time within this run. `benchmarks.scale` has the figures for large data.
 
 Run as `python -m benchmarks.speed [PART...]`, on two idle cores. It needs the real data sets in ../shared/data.
 """
@@ -6,6 +6,7 @@ Run as `python -m benchmarks.speed [PART...]`, on two idle cores. It needs the r
 import argparse
 import compileall
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -23,17 +24,23 @@ import pyilp
 from benchmarks import study_speed
 from benchmarks.plain import PlainTilde
 from benchmarks.reproductions import DATA
+from benchmarks.study_speed import BONGARD
 from pyilp.evaluation import flip_labels
 from pyilp.filters import make_filter
 
-BONGARD = DATA / "ace" / "bongard-keys"
 NOISE = 0.2
 
 
 def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    """Of CPU, with the processes that it has run."""
+
+    def so_far() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    started = so_far()
     work()
-    return time.perf_counter() - started
+    return so_far() - started
 
 
 def report(what: str, ours: float, theirs: float, baseline: str = "plain") -> None:
@@ -59,8 +66,8 @@ def cold() -> None:
     """A first fit against the plain baseline."""
     for name, rate, depth, runs in (
         ("bongard-keys", NOISE, None, 9),
-        ("mutagenesis", 0, None, 5),
-        ("carcinogenesis", 0, None, 3),
+        ("mutagenesis", 0, None, 3),
+        ("carcinogenesis", 0, None, 1),
         ("yeast", 0, 6, 1),
     ):
 
@@ -107,13 +114,13 @@ def filtering() -> None:
         data.labels = noisy(data, seed)
         pyilp.audit(data)
 
-    ours, plain = (from_cold(BONGARD, majority(each), 3) for each in (pyilp.TildeClassifier(), PlainTilde()))
+    ours, plain = (from_cold(BONGARD, majority(each), 1) for each in (pyilp.TildeClassifier(), PlainTilde()))
     report("IM(10) from cold", ours, plain)
     one_fit = from_cold(BONGARD, lambda data, seed: PlainTilde().fit(data.examples, noisy(data, seed)), 9)
     clean_fit = from_cold(BONGARD, lambda data, seed: PlainTilde().fit(data.examples, data.labels), 9)
     command = [sys.executable, "-m", "pyilp", "audit", BONGARD]
     whole = statistics.median(
-        seconds(lambda: subprocess.run(command, check=True, capture_output=True)) for _ in range(5)
+        seconds(lambda: subprocess.run(command, check=True, capture_output=True)) for _ in range(3)
     )
     for what, took in (("pyilp.audit from cold", from_cold(BONGARD, audit, 3)), ("pyilp audit", whole)):
         print(
@@ -124,10 +131,6 @@ def filtering() -> None:
 
 def studies() -> None:
     study_speed.main()
-
-
-def growth() -> None:
-    subprocess.run([sys.executable, "-m", "benchmarks.scale"], check=True)
 
 
 def start() -> None:
@@ -141,7 +144,7 @@ def start() -> None:
     )
     times = [
         [seconds(lambda c=c: subprocess.run(c, check=True, capture_output=True)) for c in commands]
-        for _ in range(21)
+        for _ in range(11)
     ]
     ours, floor = np.median(times, axis=0)
     print(
@@ -150,7 +153,7 @@ def start() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (cold, repeated, filtering, start, studies, growth)}
+    parts = {part.__name__: part for part in (cold, repeated, filtering, start, studies)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default all")
     chosen = parser.parse_args().parts or list(parts)

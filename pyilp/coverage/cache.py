@@ -107,6 +107,11 @@ class CoverageTable:
                 self.cache.size += 1000 + self.width // 8 + 16 * examples.bit_count()
             return self._narrower[examples]
 
+    def sample(self, one_in: int) -> tuple[Positions, "CoverageTable"]:
+        """The positions of some examples, always the same, and their coverage table."""
+        drawn = np.random.default_rng(0).random(self.width) < 1 / one_in
+        return drawn.nonzero()[0], self.narrowed(from_mask(drawn))
+
     def known_candidates(self, query: Query, examples: int) -> CandidateSet | None:
         """The query's candidates, if the cache has them for all of `examples`."""
         candidates = self._candidate_sets.get(query)
@@ -171,10 +176,11 @@ class CoverageTable:
     def generated_candidates(
         self, query: Query, refinements: list[Refinement], examples: int, threads: int = 1
     ) -> CandidateSet:
-        """The candidates whose constants come from running generators on `examples`."""
+        """The candidates of just these refinements. Their generators, if any, are run on `examples`."""
         with self.cache.lock:
             self.cache.make_room(self)
-            ready: list[Refinement] = []
+            ready = [refinement for refinement in refinements if not refinement.generator]
+            refinements = [refinement for refinement in refinements if refinement.generator]
             while refinements:
                 instances = self._generate(query, refinements, examples, threads)
                 ready += [refinement for refinement in instances if not refinement.generator]

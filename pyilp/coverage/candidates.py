@@ -68,7 +68,7 @@ def make_candidates(
     for _, cover, refinement, constants in found:
         if cover not in distinct:
             distinct[cover] = Test(refinement, constants)
-    values = np.stack([row for _, _, row in columns]) if columns else _NO_VALUES
+    values = np.array([row for _, _, row in columns]) if columns else _NO_VALUES
     return CandidateSet(
         known, list(distinct.items()), [test for _, test, _ in columns], values, generated, entries
     )
@@ -86,5 +86,5 @@ def varying_columns(candidates: CandidateSet, examples: int) -> list[int]:
     """The rows of `candidates.values` in which the examples differ."""
     if not candidates.columns:
         return []
-    values = candidates.values[:, to_positions(examples)]
+    values = candidates.values.take(to_positions(examples), axis=1)
     return list((values.min(axis=1) < values.max(axis=1)).nonzero()[0].tolist())

@@ -4,7 +4,7 @@ The solutions are Prolog's, in Prolog's order, so even a sum of floats comes out
 """
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,12 +28,29 @@ class TooManySolutions(Exception):
     pass
 
 
-class Assignment(NamedTuple):
+class Assignment:
     """A variable's value in each solution: a row of `table`, one of `categories`, or else a number."""
 
-    values: NDArray[Any]
-    table: str | None = None
-    categories: tuple[str, ...] | None = None
+    __slots__ = ("_chosen", "_values", "categories", "table")
+
+    def __init__(
+        self, values: NDArray[Any], table: str | None = None, categories: tuple[str, ...] | None = None
+    ):
+        self._values, self.table, self.categories = values, table, categories
+        self._chosen: tuple[Rows, ...] = ()
+
+    @property
+    def values(self) -> NDArray[Any]:
+        for chosen in self._chosen:
+            self._values = self._values[chosen]
+        self._chosen = ()
+        return self._values
+
+    def take(self, chosen: Rows) -> "Assignment":
+        """Nothing is copied until the values are read, as those of most variables never are."""
+        taken = Assignment(self._values, self.table, self.categories)
+        taken._chosen = (*self._chosen, chosen)
+        return taken
 
 
 class Solutions(NamedTuple):
@@ -43,10 +60,7 @@ class Solutions(NamedTuple):
     """None where the value was not kept."""
 
     def take(self, chosen: Rows) -> "Solutions":
-        return Solutions(
-            self.origins[chosen],
-            {v: b and Assignment(b.values[chosen], b.table, b.categories) for v, b in self.bindings.items()},
-        )
+        return Solutions(self.origins[chosen], {v: b and b.take(chosen) for v, b in self.bindings.items()})
 
     def where(self, holds: NDArray[np.bool_]) -> "Solutions":
         return self if holds.all() else self.take(holds.nonzero()[0])
@@ -78,6 +92,7 @@ class Solutions(NamedTuple):
 class Prover:
     def __init__(self, arrays: FactArrays, most_solutions: int):
         self._arrays, self._most_solutions = arrays, most_solutions
+        self._inner: tuple[Solutions, SharedProofs] | None = None
 
     def prove(self, goals: Iterable[Term], given: Solutions) -> Solutions:
         for goal in goals:
@@ -119,8 +134,9 @@ class Prover:
 
     def _within(self, goal: Term, given: Solutions) -> Solutions:
         """The solutions of an inner goal, whose origins are places in `given`."""
-        start = given.keeping(variables(goal))._replace(origins=np.arange(len(given.origins)))
-        return self.prove(conjuncts(goal), start)
+        if self._inner is None or self._inner[0] is not given:
+            self._inner = given, SharedProofs(self, given._replace(origins=np.arange(len(given.origins))))
+        return self._inner[1].of(conjuncts(goal))
 
     def _follow(self, hop: Hop, start: Term, end: Term, given: Solutions) -> Solutions:
         adjacency = self._arrays.hops[hop]
@@ -129,6 +145,23 @@ class Prover:
             raise TooManySolutions
         sources, reached = adjacency.follow(rows)
         return given.take(sources).binding(end, Assignment(reached, adjacency.end))
+
+
+class SharedProofs:
+    """Neighbouring tests mostly start with the same links, which are followed once."""
+
+    def __init__(self, prover: Prover, start: Solutions):
+        self._prover = prover
+        self._goals: list[Term] = []
+        self._solutions = [start]
+
+    def of(self, goals: Sequence[Term]) -> Solutions:
+        for at, goal in enumerate(goals):
+            if self._goals[at : at + 1] != [goal]:
+                del self._goals[at:], self._solutions[at + 1 :]
+                self._solutions.append(self._prover.prove([goal], self._solutions[at]))
+                self._goals.append(goal)
+        return self._solutions[len(goals)]
 
 
 def _look_up(cells: ColumnArray, row: Term, value: Term, given: Solutions) -> Solutions:

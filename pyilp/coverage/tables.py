@@ -8,7 +8,7 @@ from pyilp.arrays import FactArrays
 from pyilp.coverage.bitsets import Positions, halves, to_positions
 from pyilp.coverage.hits import Hits
 from pyilp.coverage.packs import Question, mark_known
-from pyilp.coverage.proving import Assignment, Prover, Solutions, TooManySolutions, Unsupported
+from pyilp.coverage.proving import Assignment, Prover, SharedProofs, Solutions, TooManySolutions, Unsupported
 from pyilp.language.query import Query
 from pyilp.language.refinements import Constants
 from pyilp.logic.terms import Term, Var
@@ -50,7 +50,7 @@ def _answer(
     added, done = 0, 0
     try:
         wanted = [_EXAMPLE, *map(Var, group[0].refinement.inputs)]
-        proofs = _SharedProofs(prover, prover.prove(context, start).keeping(wanted))
+        proofs = SharedProofs(prover, prover.prove(context, start).keeping(wanted))
         for done, question in enumerate(group):  # noqa: B007
             try:
                 hits = _hits(question, proofs.of(question.refinement.asked_literals))
@@ -63,23 +63,6 @@ def _answer(
         for half in halves(examples) if len(positions) > 1 else ():
             added += _answer(arrays, indices, context, group[done:], half)
     return added
-
-
-class _SharedProofs:
-    """Neighbouring tests mostly start with the same links, which are followed once."""
-
-    def __init__(self, prover: Prover, start: Solutions):
-        self._prover = prover
-        self._goals: list[Term] = []
-        self._solutions = [start]
-
-    def of(self, goals: Sequence[Term]) -> Solutions:
-        for at, goal in enumerate(goals):
-            if self._goals[at : at + 1] != [goal]:
-                del self._goals[at:], self._solutions[at + 1 :]
-                self._solutions.append(self._prover.prove([goal], self._solutions[at]))
-                self._goals.append(goal)
-        return self._solutions[len(goals)]
 
 
 def _hits(question: Question, found: Solutions) -> Hits:

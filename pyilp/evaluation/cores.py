@@ -4,13 +4,18 @@ import math
 import uuid
 from collections.abc import Generator
 from concurrent.futures.process import BrokenProcessPool
+from typing import TYPE_CHECKING
 
 from joblib import Parallel, delayed, effective_n_jobs
 
 from pyilp.errors import warn
 from pyilp.evaluation import worker
 from pyilp.evaluation.experiment import Experiment, Outcome, Trial
-from pyilp.filters.run import SMALLEST_WORK
+
+if TYPE_CHECKING:
+    from filters.run import SMALLEST_WORK
+else:
+    from pyilp.filters.run import SMALLEST_WORK
 
 _BATCHES_PER_WORKER = 25
 

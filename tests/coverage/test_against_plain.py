@@ -1,5 +1,6 @@
 """Every fast path must give what the plain evaluator gives."""
 
+import itertools
 import random
 from dataclasses import replace
 
@@ -7,9 +8,12 @@ import numpy as np
 import pytest
 
 from benchmarks.plain import PlainEvaluator, fit_plain
-from pyilp.coverage import cache, packs
+from pyilp.coverage import bitsets, cache, hits, packs
 from pyilp.coverage.bitsets import from_positions
+from pyilp.learners.tree import refitting
+from pyilp.learners.tree.builder import TreeBuilder
 from pyilp.learners.tree.fitting import fit_tree
+from pyilp.learners.tree.pruning import leaf_estimate, least_for_split
 
 
 def with_some_threshold(test, rng):
@@ -95,6 +99,8 @@ def test_trees_as_for_many_examples(random_data, seed, monkeypatch):
     monkeypatch.setattr(cache, "WIDE", 4)
     monkeypatch.setattr(cache, "NARROWING", 2)
     monkeypatch.setattr(packs, "_MAX_CELLS", 100)
+    monkeypatch.setattr(packs, "_MAX_TESTS", 7)
+    monkeypatch.setattr(hits, "_DENSE", 0)
     monkeypatch.setattr(packs, "_THREADED_FROM", 1)
     assert_same_trees(random_data(seed), seed, n_jobs=2)
 
@@ -106,3 +112,43 @@ def test_trees_when_the_cache_keeps_overflowing(random_data, seed):
     shared.memory_limit = 10_000
     assert_same_trees(data, seed)
     assert shared.size < 200_000
+
+
+@pytest.mark.parametrize(("seed", "memory"), [(500, 2**20), (501, 2**20), (502, 2**20), (503, 3000)])
+def test_trees_that_share_their_subtrees(random_data, seed, memory, monkeypatch):
+    monkeypatch.setattr(refitting, "_MEMORY_LIMIT", memory)
+    data, rng = random_data(seed), np.random.default_rng(seed)
+    X, everyone, settings = (
+        data.examples,
+        np.arange(len(data)),
+        replace(data.settings, max_depth=3 + seed % 2),
+    )
+    for labels in (data.labels, rng.permutation(data.labels)):
+        refit = refitting.Refitter(X, *np.unique(labels, return_inverse=True), TreeBuilder(settings))
+        for left_out in (0, 1, 2, 0):
+            train = np.delete(everyone, left_out)
+            predicted = refit(train, everyone)
+            tree = assert_same_tree(X[train], labels[train], settings)
+            assert refit.n_nodes == tree.n_nodes
+            assert (
+                predicted.tolist()
+                == np.unique(labels)[tree.predict(cache.coverage_of(data), X.indices)].tolist()
+            )
+
+
+@pytest.mark.parametrize("confidence", [1e-9, 0.001, 0.01, 0.25, 0.9])
+def test_no_split_beats_the_bound_that_stops_growth(confidence):
+    for least, total in itertools.product((1, 2, 5), (10, 11, 40)):
+        lowest = [
+            min(leaf_estimate(n, errors, confidence) for errors in range(max(n, 1))) for n in range(total)
+        ]
+        best = min(lowest[n] + lowest[total - n] for n in range(least, total - least + 1))
+        assert least_for_split(total, least, confidence) <= best + 1e-12
+
+
+@pytest.mark.parametrize("width", [50, 3000])
+def test_bitsets_become_numbers(width):
+    numbers = np.random.default_rng(0).choice([0, 1, 6, 7, 300], width)
+    parts = [(number, bitsets.from_mask(numbers == number)) for number in (300, 7, 1, 6)]
+    assert bitsets.to_numbers(parts, width).tolist() == numbers.tolist()
+    assert not bitsets.to_numbers([], width).any()

@@ -23,7 +23,7 @@ _WORK_PER_CANDIDATE = 20
 class RandomTreeBuilder(TreeBuilder):
     """`work` counts tests times examples, whether Prolog or the cache answers."""
 
-    in_any_order = False
+    takes_best = False
 
     def __init__(self, minimal_cases: float, share: float, threads: int, rng: np.random.Generator):
         super().__init__(Settings(heuristic="gain", minimal_cases=minimal_cases, prune=False), threads)

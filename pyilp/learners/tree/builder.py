@@ -16,6 +16,7 @@ from pyilp.language.settings import Settings
 from pyilp.learners.tree.criterion import TOLERANCE
 from pyilp.learners.tree.description_length import PATIENCES, added_bits, choose_charged, count_choices
 from pyilp.learners.tree.pruning import leaf_estimate, least_for_split
+from pyilp.learners.tree.shortlist import shortlist
 from pyilp.learners.tree.splitter import Choice, PlainSplitter, Splitter
 from pyilp.learners.tree.thresholds import best_threshold
 from pyilp.models.tree import Counts, Tree
@@ -64,6 +65,8 @@ class _Branch(msgspec.Struct, gc=False):
     """Its own, or those of a node above."""
     splits: list[Split] | None = None
     """If the candidates are its own, the splits that are still in play."""
+    left_out: int | None = None
+    """If the candidates are a shortlist, which serves no other node: the number of the other tests."""
 
     def narrow(self) -> None:
         """Move to the coverage table of all examples that reach the node, which other folds will find again."""
@@ -76,12 +79,14 @@ class _Branch(msgspec.Struct, gc=False):
 class TreeBuilder:
     """Subclasses can change how a split is chosen. `advance` is told of the examples that have reached a leaf."""
 
-    in_any_order = True
-    """A node's split does not depend on which nodes were grown before it."""
+    takes_best = True
+    """A node's split is its best, with no draw: so nodes can be grown in any order, and a sample can rule tests out."""
 
     def __init__(self, settings: Settings, threads: int = 1, advance: Advance | None = None):
         self.settings, self.threads, self._advance = settings, threads, advance
         self._mdl, self._by_ratio = settings.mdl, settings.by_ratio
+        # Gain ratio favours tests that hold for a few examples, which a sample would miss.
+        self._takes_samples = self.takes_best and not settings.by_ratio
         # With fewer errors than `least`, some leaf keeps one and there is a second leaf: no split does better.
         least, confidence = settings.minimal_cases, settings.confidence_level
         self._floor = leaf_estimate(least, 1, confidence) + leaf_estimate(least, 0, confidence)
@@ -254,10 +259,14 @@ class TreeBuilder:
         """Give the branch its own candidates, unless it had better wait for them."""
         if branch.reach and branch.reach.bit_count() * cache.NARROWING <= branch.coverage.width:
             branch.narrow()
+        if branch.splits is None and branch.reach and self._takes_samples:
+            node = branch.coverage, branch.splitter, branch.query, branch.examples, branch.node.counts
+            if found := shortlist(*node, self.threads):
+                (branch.candidates, branch.left_out), branch.splits = found, found[0].splits
         if branch.splits is None:
             if candidates := branch.coverage.known_candidates(branch.query, branch.examples):
                 branch.candidates, branch.splits = candidates, candidates.splits
-            elif not self.in_any_order or branch.coverage.width > cache.WIDE:
+            elif not self.takes_best or branch.coverage.width > cache.WIDE:
                 self._ask([branch])
         return branch.splits is not None
 
@@ -280,8 +289,10 @@ class TreeBuilder:
         )
         if split and self._mdl:
             passing = branch.splitter.counts(split[0] & examples)
-            n_choices = count_choices(examples, sets, branch.splits)
+            n_choices = count_choices(examples, sets, branch.splits) + (branch.left_out or 0)
             node.test_cost = self._added_bits(score, node.counts, passing, n_choices)
+        if branch.left_out is not None:
+            branch.splits = None
         return split
 
     def _added_bits(self, score: float, counts: Counts, passing: Counts, n_choices: int) -> float:

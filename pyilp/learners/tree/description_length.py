@@ -21,8 +21,8 @@ def choose_charged(
     splitter: Splitter, splits: list[Split], examples: int, counts: Counts, least: float, ratio: bool
 ) -> Choice:
     """As `Splitter.choose`, but a test is charged for the choice of its constants, as one is for its threshold."""
-    live = splitter.choose(distinct_splits(splits, examples), examples, counts, least, ratio)[2]
-    divisions = {(test.refinement, min(cover & examples, ~cover & examples)) for cover, test in live}
+    live = splitter.usable(distinct_splits(splits, examples), examples, counts, least)
+    divisions = {(test.refinement, min(yes := cover & examples, examples ^ yes)) for cover, test in live}
     n_constants = Counter(refinement for refinement, _ in divisions)
     alike: dict[int, list[Split]] = {}
     for split in live:

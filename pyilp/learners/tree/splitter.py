@@ -30,6 +30,10 @@ class Splitter(Protocol):
         self, splits: list[Split], examples: int, counts: Counts, least: float, ratio: bool
     ) -> Choice: ...
 
+    def usable(self, splits: list[Split], examples: int, counts: Counts, least: float) -> list[Split]:
+        """Those that leave enough examples on both sides."""
+        return self.choose(splits, examples, counts, least, False)[2]
+
     def weights(self, positions: Positions) -> Floats:
         """A column per position. The rows, such as one per class, are what the criterion adds up."""
 
@@ -67,6 +71,10 @@ class PlainSplitter(Splitter):
 
     def counts(self, examples: int) -> Counts:
         return tuple([(examples & bits).bit_count() for bits in self.classes])
+
+    def usable(self, splits: list[Split], examples: int, counts: Counts, least: float) -> list[Split]:
+        most = sum(counts) - least
+        return [split for split in splits if least <= (split[0] & examples).bit_count() <= most]
 
     def choose(self, splits: list[Split], examples: int, counts: Counts, least: float, ratio: bool) -> Choice:
         present = [

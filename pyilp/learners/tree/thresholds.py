@@ -5,15 +5,20 @@ thresholds there were to choose from. Without the charge, a number beats any oth
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pyilp.coverage.bitsets import from_positions, to_positions
+from pyilp.coverage.bitsets import Positions, from_positions, to_positions
 from pyilp.coverage.candidates import CandidateSet, Split
 from pyilp.language.modes import Comparison
-from pyilp.learners.tree.criterion import TOLERANCE, Criterion, first_best
-from pyilp.learners.tree.splitter import Splitter
+from pyilp.learners.tree.criterion import TOLERANCE, Criterion, first_best, xlogx
+from pyilp.learners.tree.splitter import PlainSplitter, Splitter
 from pyilp.models.tree import Floats
+
+Mask = NDArray[np.bool_]
 
 _CELLS = 2**16
 """Values that are swept at once: few enough to stay in the processor's cache."""
@@ -24,16 +29,7 @@ def best_threshold(
 ) -> tuple[float, Split | None]:
     """The best of the candidate set's comparisons with its score, or None if none has a gain."""
     positions = to_positions(examples)
-    weights = splitter.weights(positions)
-    weights = weights[weights.any(axis=1)]
-    step = max(1, _CELLS // (len(positions) * len(weights)))
-    swept = [
-        _sweep(
-            candidates.values[i : i + step].take(positions, axis=1), weights, splitter.criterion, least, ratio
-        )
-        for i in range(0, len(candidates.columns), step)
-    ]
-    scores, lows, highs = swept[0] if len(swept) == 1 else np.concatenate(swept, axis=1)
+    scores, lows, highs = sweep(candidates.values, positions, splitter, least, ratio)
     best = first_best(scores)
     if scores[best] <= TOLERANCE:
         return 0.0, None
@@ -44,35 +40,71 @@ def best_threshold(
     return float(scores[best]), (cover, test._replace(threshold=threshold))
 
 
-def _sweep(values: Floats, weights: Floats, criterion: Criterion, least: float, ratio: bool) -> Floats:
-    """For each row of values: its score, and the two values that its threshold lies between."""
-    found = np.zeros((3, len(values)))
-    order = values.argsort(axis=1)
-    ordered = np.sort(values, axis=1)
-    # Unlike indexing, `take` keeps each class in one block of memory, where sums over the classes are quick.
-    below = weights.take(order, axis=1).cumsum(axis=2)
-    counts, sizes = weights.sum(axis=1), criterion.sizes(below)[:, :-1]
-    total = criterion.sizes(counts)
-    usable = (ordered[:, :-1] < ordered[:, 1:]) & (ordered[:, 1:] < np.inf)
-    usable &= (sizes >= least - 1e-9) & (sizes <= total - least + 1e-9)
-    rows, cuts = usable.nonzero()
-    if not len(rows):
-        return found
-    gain, information = criterion.gains(
-        below.reshape(len(weights), -1).take(rows * values.shape[1] + cuts, axis=1), counts
+def sweep(values: Floats, positions: Positions, splitter: Splitter, least: float, ratio: bool) -> Floats:
+    """For each row of values: its score on these examples, and the two values that its threshold lies between."""
+    weights, criterion = splitter.weights(positions), splitter.criterion
+    weights = weights[weights.any(axis=1)]
+    counts, is_plain = weights.sum(axis=1), isinstance(splitter, PlainSplitter)
+    total = float(criterion.sizes(counts))
+    gains_at = _counted(weights, least) if is_plain else partial(_weighed, weights, criterion, least)
+    found, step = (
+        np.zeros((3, len(values))),
+        max(1, _CELLS // len(positions) // (1 if is_plain else len(weights))),
     )
-    by_cut = np.full(usable.shape, -np.inf)
-    by_cut[rows, cuts] = gain
-    chosen = (by_cut >= by_cut.max(axis=1, keepdims=True) - TOLERANCE * total).argmax(axis=1)
-    best = (cuts == chosen[rows]).nonzero()[0]
-    rows, cuts = rows[best], cuts[best]
-    charged = gain[best] - np.log2(usable.sum(axis=1)[rows])
-    found[:, rows] = (
-        charged / (information[best] if ratio else total),
-        ordered[rows, cuts],
-        ordered[rows, cuts + 1],
-    )
+    for start in range(0, len(values), step):
+        own = values[start : start + step].take(positions, axis=1)
+        ordered = np.sort(own, axis=1)
+        usable = (ordered[:, :-1] < ordered[:, 1:]) & (ordered[:, 1:] < np.inf)
+        rows = np.flatnonzero(usable.any(axis=1))
+        if not len(rows):
+            continue
+        gains = gains_at(own[rows].argsort(axis=1), usable[rows])
+        n_cuts = np.count_nonzero(gains > -np.inf, axis=1)
+        cuts = (gains >= gains.max(axis=1, keepdims=True) - TOLERANCE * total).argmax(axis=1)
+        rows, cuts, n_cuts = rows[n_cuts > 0], cuts[n_cuts > 0], n_cuts[n_cuts > 0]
+        lows = ordered[rows, cuts]
+        # Once more from the counts, so that two tests with the same split tie, whatever the sweep has rounded.
+        gain, information = criterion.gains(
+            weights @ (own[rows] <= lows[:, None]).T.astype(np.float64), counts
+        )
+        scores = (gain - np.log2(n_cuts)) / (information if ratio else total)
+        found[:, start + rows] = scores, lows, ordered[rows, cuts + 1]
     return found
+
+
+def _weighed(weights: Floats, criterion: Criterion, least: float, order: Positions, usable: Mask) -> Floats:
+    """For each row's order of the examples, the gain of a cut after each. Minus infinity where it is not usable."""
+    # Unlike indexing, `take` keeps each class in one block of memory, where sums over the classes are quick.
+    below, counts = weights.take(order, axis=1).cumsum(axis=2), weights.sum(axis=1)
+    sizes = criterion.sizes(below)[:, :-1]
+    rows, cuts = (
+        usable & (sizes >= least - 1e-9) & (sizes <= criterion.sizes(counts) - least + 1e-9)
+    ).nonzero()
+    gains = np.full(usable.shape, -np.inf)
+    yes = below.reshape(len(weights), -1).take(rows * order.shape[1] + cuts, axis=1)
+    gains[rows, cuts] = criterion.gains(yes, counts)[0]
+    return gains
+
+
+def _counted(members: Floats, least: float) -> Callable[[Positions, Mask], Floats]:
+    """As `_weighed` for examples that count once, in the same time for any number of classes.
+
+    What an example adds to the gain as it crosses the cut depends only on how many of its class have crossed.
+    """
+    codes, total = members.argmax(axis=0).astype(np.min_scalar_type(len(members))), members.shape[1]
+    table, sizes = xlogx(np.arange(total + 1.0)), np.arange(1, total)
+    steps = np.diff(table)
+    added = np.concatenate([steps[:count] - steps[:count][::-1] for count in np.bincount(codes)])
+    enough = (sizes >= least - 1e-9) & (sizes <= total - least + 1e-9)
+    information = np.where(enough, table[-1] - table[1:-1] - table[-2:0:-1], -np.inf)
+
+    def gains(order: Positions, usable: Mask) -> Floats:
+        changes = np.empty(order.shape)
+        by_class = codes.take(order).argsort(axis=1, kind="stable")
+        changes.reshape(-1)[by_class + total * np.arange(len(order))[:, None]] = added
+        return np.where(usable, changes.cumsum(axis=1)[:, :-1] + information, -np.inf)
+
+    return gains
 
 
 def threshold_between(low: float, high: float, comparison: Comparison) -> int | float:

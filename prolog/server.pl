@@ -37,6 +37,8 @@ in canonical syntax. Whatever the goal does, serve/4 succeeds, so the engine is 
 
 start :-
     set_prolog_gc_thread(false),
+    % Each collection visits every atom, so at the usual margin a load takes quadratic time in its atoms.
+    set_prolog_flag(agc_margin, 500 000),
     install_guards.
 
 %!  serve(+Ticket:atom, +Request:text, -Reply:string, -Bulk:string) is det.

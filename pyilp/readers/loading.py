@@ -20,9 +20,7 @@ from pyilp.readers.declarations import start_reading
 from pyilp.readers.formats import find_task, role_of
 from pyilp.readers.prolog.background import borrow_background
 from pyilp.readers.prolog.files import TaskFiles
-from pyilp.readers.prolog.knowledge_base import interpret
 from pyilp.readers.prolog.signed import SIGNS
-from pyilp.readers.prolog.source import PrologSource
 from pyilp.schema import PrologSchema, Schema, TableSchema
 
 
@@ -113,6 +111,9 @@ def read_task(
         return dataset_from_task(read, safety, extras, encoding)
     for option in (name for name, value in table_options.items() if value):
         raise InputError(f"this is Prolog, and the option {option} is not for Prolog files.", path)
+    from pyilp.readers.prolog.knowledge_base import interpret
+    from pyilp.readers.prolog.source import PrologSource
+
     reading = start_reading(files, safety, encoding)
     reading.like = like if like is None or isinstance(like, PrologSchema) else PrologSchema()
     reading.kind = like.kind if like else kind
@@ -154,6 +155,9 @@ def _paths(files: StrPath | Iterable[StrPath]) -> list[Path]:
 
 def load_text(text: str, name: str) -> Dataset:
     """Read the text of a Prolog knowledge base."""
+    from pyilp.readers.prolog.knowledge_base import interpret
+    from pyilp.readers.prolog.source import PrologSource
+
     reading = start_reading(TaskFiles(name, Path(name)), Safety())
     reading.loader.load_text(text, name)
     return build_dataset(reading, *interpret(reading, None), PrologSource(Path(name), reading.files))

@@ -30,8 +30,14 @@ def all_match(pattern: re.Pattern[str], texts: Collection[str]) -> bool:
 
 
 def constant_texts(texts: Collection[str]) -> NDArray[np.object_]:
-    """`constant_text` of each. Most columns need no quotes."""
-    return np.array(texts if all_match(_BARE, texts) else list(map(constant_text, texts)), dtype=object)
+    """`constant_text` of each. Most columns need no quotes, or at least no escapes."""
+    if all_match(_BARE, texts):
+        return np.array(texts, dtype=object)
+    if quote_atom(joined := f" {''.join(texts)}") == f"'{joined}'":
+        return np.array(
+            [text if _BARE.fullmatch(f"{text}\0") else f"'{text}'" for text in texts], dtype=object
+        )
+    return np.array(list(map(constant_text, texts)), dtype=object)
 
 
 def number_texts(numbers: NDArray[np.float64]) -> NDArray[np.object_]:
@@ -39,7 +45,10 @@ def number_texts(numbers: NDArray[np.float64]) -> NDArray[np.object_]:
     texts = np.empty(len(numbers), dtype=object)
     whole = (numbers == np.trunc(numbers)) & (np.abs(numbers) < 2**53)
     texts[whole] = list(map(str, numbers[whole].astype(np.int64).tolist()))
-    texts[~whole] = list(map(format_number, numbers[~whole].tolist()))
+    # Python writes these without an exponent, and so as Prolog does.
+    plain = ~whole & (np.abs(numbers) >= 1e-4) & (np.abs(numbers) < 2**53)
+    texts[plain] = list(map(repr, numbers[plain].tolist()))
+    texts[~whole & ~plain] = list(map(format_number, numbers[~whole & ~plain].tolist()))
     return texts
 
 

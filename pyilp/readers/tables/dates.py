@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyilp.errors import InputError
+from pyilp.readers.tables.constants import all_match
 from pyilp.schema import DAY_FIRST, MONTH_FIRST
 
 _TIME = r"(?:,?[ T]+\d{1,2}:\d\d.{0,25})?"
@@ -22,12 +23,20 @@ _IN_WORDS = re.compile(
     rf"|{_MONTH}[- ]\d{{4}})",
     re.IGNORECASE,
 )
+_ISO = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d:\d\d)?+\0)*+", re.ASCII)
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _FRACTION = re.compile(r":\d\d:\d\d[.,](\d+)")
 
 
+def are_iso(texts: list[str]) -> bool:
+    """Whether all are like 2024-01-31 or 2024-01-31 09:30:00, as programs write them."""
+    return all_match(_ISO, texts)
+
+
 def day_orders(texts: list[str]) -> set[str]:
     """The orders that dates such as 01/02/2024 leave possible; none if no date depends on the order."""
+    if are_iso(texts):
+        return set()
     pairs = [(int(found[1]), int(found[2])) for found in map(_YEAR_LAST.fullmatch, texts) if found]
     if all(first == second for first, second in pairs):
         return set()
@@ -40,6 +49,8 @@ def day_orders(texts: list[str]) -> set[str]:
 
 def parse_dates(texts: list[str], order: str | None) -> np.ndarray:
     """Each text's date; NaN where it is none. `order` settles 01/02/2024."""
+    if are_iso(texts):
+        return _parse(texts, format="ISO8601")
     values = np.full(len(texts), np.nan)
     day_first = order == DAY_FIRST
     year_first = [i for i, text in enumerate(texts) if _YEAR_FIRST.fullmatch(text)]
@@ -85,6 +96,8 @@ def with_first_year(dates: np.ndarray, first: int) -> np.ndarray:
 
 
 def second_fractions(texts: list[str]) -> np.ndarray:
+    if are_iso(texts):
+        return np.zeros(len(texts))
     return np.array([float(f".{found[1]}") if found else 0.0 for found in map(_FRACTION.search, texts)])
 
 

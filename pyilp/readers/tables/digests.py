@@ -6,7 +6,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from pyilp.readers.tables.dates import day_orders
+from pyilp.readers.tables.dates import are_iso, day_orders
 from pyilp.readers.tables.source import TableSource
 from pyilp.readers.tables.table import Table
 from pyilp.schema import MONTH_FIRST, distances
@@ -54,6 +54,11 @@ def _codes(texts: list[str]) -> list[int]:
     """`_code` of each. Most columns, and most keys, hold neither dates nor decimals."""
     if not _BETWEEN_DIGITS.search("\n".join(texts)):
         return [zlib.crc32(text.lower().encode(errors="replace")) for text in texts]
+    if are_iso(texts):
+        two = {"": "0"} | {f"{number:02}": str(number) for number in range(100)}
+        days = (f"{two[text[2:4]]} {two[text[5:7]]} {two[text[8:10]]}" for text in texts)
+        clocks = (f"{two[text[11:13]]}, {two[text[14:16]]}, {two[text[17:19]]}" for text in texts)
+        return [zlib.crc32(f"{day} [{clock}]".encode()) for day, clock in zip(days, clocks, strict=True)]
     month_first = day_orders(texts) == {MONTH_FIRST}
     return [_code(text, month_first) for text in texts]
 

@@ -16,7 +16,7 @@ from pyilp.readers.tables.categories import (
     spellings,
     unsure_label,
 )
-from pyilp.readers.tables.dates import holds_dates, parse_digits, seconds_since_1970
+from pyilp.readers.tables.dates import holds_dates, parse_digits
 from pyilp.readers.tables.keys import could_name_rows, holds_names, infer_key, require_key
 from pyilp.readers.tables.link_finding import LinkFinder
 from pyilp.readers.tables.links import are_unique, parent_rows
@@ -95,11 +95,7 @@ class Inference:
             [target, *sorted(attributes, key=lambda a: (distance[a.table], a.table, a.column))]
         )
         relations = names.name_links(links, distance)
-        dates = {
-            (a.table, a.column): seconds_since_1970(self.readers[a.table].read(a))
-            for a in attributes
-            if a.kind == DATE
-        }
+        dates = {(a.table, a.column): self.readers[a.table].seconds(a) for a in attributes if a.kind == DATE}
         timing = self._timing({name: self.tables[name] for name in distance}, list(dates), links, names)
         known = {place: seconds for place, seconds in dates.items() if place != label_time(timing)}
         names.name_attributes(gaps := list(differences(known)))

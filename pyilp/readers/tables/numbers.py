@@ -14,14 +14,16 @@ _CODES = (
 _CURRENCY = re.compile(
     rf"\s?(?:[A-Z]{{1,2}}\$|[{_SIGNS}])\s?|(?<![^\0(+-])(?:(?:{_CODES}|Rs\.?|Rp)\s?|(?:kr\.?|S?Fr\.|zł|Kč)\s)(?=[\d(-])"
 )
+_CURRENCY_START = re.compile(rf"[{_SIGNS}\0(+-](?:(?<=[{_SIGNS}])|{_CODES}|R[sp]|kr|S?Fr|zł|Kč)")
 _SIGN_OF = {"EUR": "€", "USD": "$", "US$": "$", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _SCALES = frozenset(["%", "‰", "k", "bn", "mn", "million"])
 _UNIT = re.compile(r"(?<=\d)\s?(?:[%‰°]|[^\W\d_])(?:[^\s\d\0]{0,8}|[^\s\d\0]{0,3}(?<=m)[23])(?=\0|\Z)")
+_UNIT_START = re.compile(r"\d\s?(?:[%‰°]|[^\W\d_])")
 _NEGATIVE = re.compile(r"\0(?:\(([\d.,]+)\)|([\d.,]+)-)(?=\0|\Z)")
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d*[1-9]\d*")
 _POINT_CURRENCY = re.compile(r"[(+-]?(?:(?:US|[ACS]|NZ|HK)?\$|[£¥₹₩]|USD|GBP)")
 _TO_ASCII = str.maketrans("−－．，％０１２３４５６７８９", "--.,%0123456789")
-_DECIMALS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+\0)*+")
+_DECIMALS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+(?:e[+-]?[0-9]++)?+\0)*+")
 _GROUPING = "' ’\u00a0\u202f\u2009"
 
 
@@ -35,7 +37,7 @@ _TO_PYTHON = {".": str.maketrans("", "", "," + _GROUPING), ",": str.maketrans(",
 
 
 def are_decimals(texts: list[str]) -> bool:
-    """Whether all are like 12 and -0.5, as in most columns of numbers."""
+    """Whether all are like 12, -0.5 and 1e-05, as in most columns of numbers."""
     return all_match(_DECIMALS, texts)
 
 
@@ -44,15 +46,24 @@ def plain_spelling(texts: list[str], *, any_unit: bool = False) -> list[str]:
     if are_decimals(texts):
         return texts
     plain = "\0".join(texts).translate(_TO_ASCII)
-    if any_unit or len(set(map(_unit_name, _CURRENCY.findall(plain)))) == 1:
+    if any_unit or len(set(map(_unit_name, _currencies(plain)))) == 1:
         # An accountant's zero is a currency and a dash.
         plain = _CURRENCY.sub("", re.sub(rf"([{_SIGNS}])\s*-(?=\0|\Z)", r"\g<1>0", plain))
     # Beside 50%, a bare 0.5 may mean the same.
-    units = _UNIT.findall(plain)
+    units = _units(plain)
     if any_unit or (len(set(map(_unit_name, units))) == 1 and len(units) == len(texts) - texts.count("0")):
         plain = _UNIT.sub("", plain)
     parts = _NEGATIVE.sub(r"\0-\1\2", "\0" + plain).split("\0")[1:]
     return parts if len(parts) == len(texts) else texts
+
+
+def _currencies(plain: str) -> list[str]:
+    # A pattern that starts with a set of characters is searched for several times faster.
+    return _CURRENCY.findall(plain) if _CURRENCY_START.search("\0" + plain) else []
+
+
+def _units(plain: str) -> list[str]:
+    return _UNIT.findall(plain) if _UNIT_START.search(plain) else []
 
 
 def units_of(texts: list[str]) -> list[str]:
@@ -60,9 +71,7 @@ def units_of(texts: list[str]) -> list[str]:
     if are_decimals(texts):
         return []
     plain = "\0".join(texts).translate(_TO_ASCII)
-    return sorted(
-        {_unit_name(sign): sign.strip() for sign in _CURRENCY.findall(plain) + _UNIT.findall(plain)}.values()
-    )
+    return sorted({_unit_name(sign): sign.strip() for sign in _currencies(plain) + _units(plain)}.values())
 
 
 def is_same_unit(earlier: str, now: str) -> bool:

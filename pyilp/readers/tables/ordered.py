@@ -18,6 +18,7 @@ from pyilp.readers.tables.dates import (
     parse_formatted,
     parse_times,
     second_fractions,
+    seconds_since_1970,
     with_first_year,
 )
 from pyilp.readers.tables.numbers import (
@@ -120,6 +121,7 @@ class OrderedColumns:
         )
         self.cells = {name: Cells.of(table.columns[name], missing) for name in names}
         self._values: dict[str, np.ndarray] = {}
+        self._seconds: dict[str, np.ndarray] = {}
 
     def add(self, name: str, missing: Collection[str]) -> None:
         self.cells[name] = Cells.of(self.table.columns[name], missing)
@@ -161,6 +163,12 @@ class OrderedColumns:
         if attribute.column not in self._values:
             self._values[attribute.column] = self._read(attribute)
         return self._values[attribute.column]
+
+    def seconds(self, attribute: Attribute) -> np.ndarray:
+        """A column of dates, in seconds since 1970."""
+        if attribute.column not in self._seconds:
+            self._seconds[attribute.column] = seconds_since_1970(self.read(attribute))
+        return self._seconds[attribute.column]
 
     def _read(self, attribute: Attribute) -> np.ndarray:
         cells, kind = self.cells[attribute.column], attribute.kind
@@ -222,7 +230,8 @@ class OrderedColumns:
         """Two digits are a year of this century, unless that is far ahead or other dates are from the last."""
         years = (values // 10_000).astype(int)
         short = np.array(
-            [str(year) not in text for year, text in zip(years, cells.texts, strict=True)], dtype=bool
+            [str(year) not in text for year, text in zip(years.tolist(), cells.texts, strict=True)],
+            dtype=bool,
         )
         attribute.before_2000 |= bool((years[~short] < 2000).any())
         values = np.where(short, with_first_year(values, self.first_year or 2000), values)

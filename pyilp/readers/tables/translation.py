@@ -15,7 +15,7 @@ from pyilp.logic.terms import Term
 from pyilp.readers.molecules.columns import require_rdkit
 from pyilp.readers.tables.categories import Drift, find_drift, respell
 from pyilp.readers.tables.constants import constant, constant_texts, number_texts
-from pyilp.readers.tables.dates import minutes_since_midnight, seconds_since_1970
+from pyilp.readers.tables.dates import minutes_since_midnight
 from pyilp.readers.tables.inference import Inference, hardly_repeat
 from pyilp.readers.tables.keys import row_constants, row_names, usable_key
 from pyilp.readers.tables.links import parent_rows, warn_of_orphans
@@ -101,9 +101,7 @@ class Translation:
         self.undescribed = np.flatnonzero(self.molecules.undescribed() if self.molecules else [])
         self.clocks = schema.timing.clocks if schema.timing else []
         self.seconds = {
-            (a.table, a.column): seconds_since_1970(self._read(a))
-            for a in schema.attributes
-            if a.kind == DATE
+            (a.table, a.column): readers[a.table].seconds(a) for a in schema.attributes if a.kind == DATE
         }
         self.horizons = Horizons(schema.timing, self.seconds, tables, self.links) if schema.timing else None
         self.rows = {name: np.arange(tables[name].n_rows) for name in schema.keys}

@@ -18,7 +18,7 @@ from pyilp.engine import columns
 from pyilp.engine.loading import Loader
 from pyilp.engine.store import Safety, Store
 from pyilp.logic.writing import number_text, quote_atom
-from pyilp.readers.tables import delimited, digests, numbers
+from pyilp.readers.tables import dates, delimited, digests, numbers
 from pyilp.readers.tables.constants import constant_text, constant_texts, number_texts
 from pyilp.readers.tables.layout import lay_out
 from pyilp.readers.tables.links import are_unique
@@ -107,7 +107,8 @@ def test_a_column_holds_each_text_once(values):
 
 
 @pytest.mark.parametrize(
-    "odd", ["7", "007", "-0", "1.50", "1.234", "1,5", "2024-01-31", "aB_1", "Ab", "1\0002", ""]
+    "odd",
+    ["7", "007", "-0", "1.50", "1.234", "1,5", "2e-05", "2024-01-31", "aB_1", "Ab", "it's", "1\0002", ""],
 )
 def test_columns_of_texts_agree_with_their_cells(odd, monkeypatch):
     texts = ["12", "-3", odd]
@@ -124,8 +125,32 @@ def test_columns_of_texts_agree_with_their_cells(odd, monkeypatch):
     assert read() == at_once
 
 
+@pytest.mark.parametrize(
+    "odd", ["1999-12-31", "2024-02-30", "2024-01-31T09:05:00", "2024-01-31 09:05:00.5", "1/2/24"]
+)
+def test_columns_of_dates_agree_with_their_cells(odd, monkeypatch):
+    texts = ["2000-01-02", "2024-11-30 23:00:59", odd]
+    assert digests._codes(texts) == list(map(digests._code, texts))
+
+    def read():
+        return dates.parse_any_dates(texts), sorted(dates.day_orders(texts)), dates.second_fractions(texts)
+
+    at_once = read()
+    monkeypatch.setattr(dates, "are_iso", lambda texts: False)
+    np.testing.assert_equal(read(), at_once)
+
+
+def test_a_glance_misses_no_currency_and_no_unit():
+    rng = random.Random(0)
+    parts = [*"5 \0(-+$€%", "0.5", "US$", "EUR", "Rs.", "Rp", "kr ", "SFr. ", "zł ", "Kč ", "kg"]
+    for _ in range(3000):
+        text = "".join(rng.choices(parts, k=3))
+        assert numbers._currencies(text) == numbers._CURRENCY.findall(text)
+        assert numbers._units(text) == numbers._UNIT.findall(text)
+
+
 def test_a_column_of_numbers_is_spelled_as_each_is():
-    values = [0.0, -0.0, -3.0, 0.1, 1e-7, 2.0**53, 2.0**53 - 1, -1e300, np.inf]
+    values = [0.0, -0.0, -3.0, 0.1, 1e-4, 9e-5, 1e-7, 2.0**53, 2.0**53 - 1, -1e300, np.inf]
     assert number_texts(np.array(values)).tolist() == list(map(number_text, values))
 
 

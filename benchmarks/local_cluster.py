@@ -10,11 +10,15 @@ _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "12
 
 
 @contextmanager
-def local_cluster(n_workers, *worker_options):
-    """Yields a client and the workers' processes. They work in a folder of their own."""
+def local_cluster(n_workers, memory_limit=None):
+    """Yields a client and the workers' processes. They work in a folder of their own.
+
+    With a `memory_limit`, these are Dask's nannies, which restart a worker that reaches it.
+    """
     import distributed
 
-    worker = ["worker", "--nthreads", "1", "--no-nanny", "--local-directory", ".", *worker_options]
+    worker = ["worker", "--nthreads", "1", "--local-directory", "."]
+    worker += ["--memory-limit", memory_limit] if memory_limit else ["--no-nanny"]
     with tempfile.TemporaryDirectory() as folder:
         processes = [
             subprocess.Popen(

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from pyilp.cluster.limits import PARTITION_ROWS
 from pyilp.engine.limits import INFERENCE_LIMIT
 from pyilp.methods import LEARNERS
 
@@ -106,7 +107,7 @@ def cluster_options(command: Command) -> Command:
         "--partition-rows",
         type=int,
         metavar="N",
-        help="On a cluster, about how many rows a worker loads at once.  [default: 300000]",
+        help=f"On a cluster, about how many rows a worker loads at once.  [default: {PARTITION_ROWS}]",
     )
     @functools.wraps(command)
     def gathered(scheduler: str | None, partition_rows: int | None, **arguments: Any) -> Any:

@@ -19,12 +19,13 @@ from pyilp.auditing.summary import SHOWN_SUSPECTS, Findings, Suspect, findings_o
 from pyilp.cluster.connection import Cluster, Future, cluster_at
 from pyilp.cluster.frames import bucket_of, texts_array
 from pyilp.cluster.guests import choose_guests, count_labels
-from pyilp.cluster.links import check_key, follow_links
+from pyilp.cluster.limits import PARTITION_ROWS
+from pyilp.cluster.links import FanOut, check_key, follow_links, inner_links
 from pyilp.cluster.partitions import Partitioning, Rows, partition
 from pyilp.cluster.programs import paths_of
 from pyilp.cluster.reach import Planner, Reach, Step, covers
 from pyilp.cluster.results import guard, pooled_remarks, result_frame, write_sorted
-from pyilp.cluster.source import PARTITION_ROWS, Request, find_tables, heeded, read_tables
+from pyilp.cluster.source import Request, find_tables, heeded, read_tables
 from pyilp.cluster.survey import survey
 from pyilp.errors import InputError, warn
 from pyilp.files import StrPath, unguard_cell, write_text
@@ -113,6 +114,8 @@ def audit_on_cluster(
         counts = count_labels(cluster, examples, schema)
         if not counts.total():
             raise InputError("there are no labelled examples to audit.", found.name)
+        # These lead to no row that a partition lacks.
+        fan_outs |= dict.fromkeys(inner_links(cluster, spread, schema), FanOut(0, 0))
         reach, n, closed = Planner(schema, counts.total(), sizes, fan_outs, partition_rows).for_audit()
         schema.closed = [(step.link, step.upward) for step in closed]
         for note in (*found.notes, *surveyed.notes, *_on_partitions(schema, reach, closed, n)):

@@ -18,6 +18,8 @@ Future: TypeAlias = Any
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.02
 _MERGED_AT_ONCE = 8
+_PATIENCE_SECONDS = 20
+"""Between two looks at whether the workers are stuck."""
 
 
 @contextmanager
@@ -92,7 +94,7 @@ class Cluster:
 
     def gather(self, futures: Sequence[Future], doing: str, unit: str = "tasks") -> list[Any]:
         """The results, after a progress bar. A failure is raised as soon as it is known."""
-        pending = set(futures)
+        pending, looked, was_stuck = set(futures), time.monotonic(), False
         with progress(doing, len(pending), unit) as advance:
             while pending:
                 time.sleep(_POLL_SECONDS)
@@ -101,7 +103,20 @@ class Cluster:
                     future.result()
                 pending.difference_update(done)
                 advance(len(done))
+                if time.monotonic() > looked + _PATIENCE_SECONDS:
+                    states = self.client.run(_is_stuck, on_error="ignore").values()
+                    looked, is_stuck = time.monotonic(), bool(states) and all(states)
+                    if is_stuck and was_stuck:
+                        raise PyilpError(
+                            "Dask has paused every worker, as it is near its memory limit. Restart them with "
+                            "more memory, or lower --partition-rows."
+                        )
+                    was_stuck = is_stuck
         return list(self.client.gather(list(futures)))
+
+
+def _is_stuck(dask_worker: Any) -> bool:
+    return dask_worker.status.name == "paused" and not dask_worker.state.executing_count
 
 
 @contextmanager

@@ -90,11 +90,11 @@ def collection(cluster: Cluster, frames: Frames, doing: str) -> Any:
     """The frames as one Dask DataFrame."""
     import dask.dataframe as dd
 
-    meta = cluster.gather(cluster.map(_no_rows, frames), doing)[0]
+    meta = cluster.gather(cluster.map(no_rows, frames), doing)[0]
     return dd.from_delayed(frames, meta=meta, verify_meta=False)
 
 
-def _no_rows(frame: pd.DataFrame) -> pd.DataFrame:
+def no_rows(frame: pd.DataFrame) -> pd.DataFrame:
     """A slice would be sent with all the text of the frame that it views."""
     return frame.take([])
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyilp.cluster.connection import Cluster
-from pyilp.cluster.frames import ROW, TO, Frames, bucket_of, places, routed, to_table
+from pyilp.cluster.frames import ROW, TO, Frames, bucket_of, collection, joined, places, routed, to_table
 from pyilp.cluster.source import Spread
 from pyilp.phrases import shown
 from pyilp.readers.tables.keys import key_fault
@@ -105,6 +105,26 @@ def _orphans(frame: pd.DataFrame, link: Link, missing: list[str]) -> tuple[int, 
     lost = frame[frame[parent_column(link)] == NOWHERE]
     lost = lost[~lost[list(link.columns)].isin(missing).any(axis=1)]
     return len(lost), lost.take(range(min(len(lost), 1)))
+
+
+def inner_links(cluster: Cluster, spread: Spread, schema: TableSchema) -> list[Link]:
+    """Those that only join rows of the same example, as bonds join the atoms of one molecule."""
+    examples, links = schema.target.table, [relation.link for relation in schema.relations]
+    owners = {link.table: parent_column(link) for link in links if link.parent == examples != link.table}
+    inner, doing = [], "Comparing links"
+    for link in (link for link in links if link.table in owners and link.parent in owners):
+        ends = (
+            collection(cluster, cluster.map(_owners, spread.frames[table], row, owners[table], side), doing)
+            for table, row, side in ((link.table, parent_column(link), "child"), (link.parent, ROW, "parent"))
+        )
+        both = joined(next(ends), next(ends), ROW)
+        if not cluster.gather([cluster.client.compute((both["child"] != both["parent"]).any())], doing)[0]:
+            inner.append(link)
+    return inner
+
+
+def _owners(frame: pd.DataFrame, row: str, owner: str, side: str) -> pd.DataFrame:
+    return pd.DataFrame({ROW: frame[row], side: frame[owner]})[frame[row] != NOWHERE].drop_duplicates()
 
 
 def check_key(cluster: Cluster, spread: Spread, schema: TableSchema) -> None:

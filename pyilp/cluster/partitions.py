@@ -16,6 +16,7 @@ from pyilp.cluster.frames import (
     bucket_of,
     collection,
     joined,
+    no_rows,
     routed,
     row_hashes,
     shuffled,
@@ -114,7 +115,7 @@ def partition(cluster: Cluster, spread: Spread, plan: Partitioning, reach: Reach
             )
             parts[name] = shuffled(cluster, joined(members, cells, ROW), plan.n)
         else:
-            parts[name] = [cluster.submit(_none_of, frames[name][0])] * plan.n
+            parts[name] = [cluster.submit(no_rows, frames[name][0])] * plan.n
         cluster.gather(cluster.map(len, parts[name]), doing, "partitions")
     return [{name: futures[part] for name, futures in parts.items()} for part in range(plan.n)]
 
@@ -165,7 +166,3 @@ def _pairs(frame: pd.DataFrame, step: Step) -> pd.DataFrame:
     children, parents = frame[ROW].to_numpy(), frame[parent_column(step.link)].to_numpy()
     starts, ends = (children, parents) if step.upward else (parents, children)
     return pd.DataFrame({ROW: starts[parents != NOWHERE], _NEXT: ends[parents != NOWHERE]})
-
-
-def _none_of(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.take([])

@@ -1,5 +1,6 @@
 """`pyilp.predict_on_cluster`: a model file's predictions, exactly as one process makes them."""
 
+from dataclasses import replace
 from operator import getitem
 from typing import Any
 
@@ -7,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pyilp.cluster.connection import cluster_at
+from pyilp.cluster.limits import PARTITION_ROWS
 from pyilp.cluster.links import check_key, follow_links
 from pyilp.cluster.partitions import Partitioning, Rows, partition
 from pyilp.cluster.programs import paths_of
 from pyilp.cluster.reach import Planner
 from pyilp.cluster.results import guard, pooled_remarks, result_frame, write_sorted
-from pyilp.cluster.source import PARTITION_ROWS, Request, find_tables, heeded, read_tables
+from pyilp.cluster.source import Request, find_tables, heeded, read_tables
 from pyilp.cluster.survey import survey
 from pyilp.errors import InputError, warn
 from pyilp.export.model_file import ModelFile, read_model_file
@@ -57,7 +59,7 @@ def predict_on_cluster(
         reach, n = Planner(schema, sizes[schema.target.table], sizes, fan_outs, partition_rows).for_model(
             paths
         )
-        request = Request(request.origin, found.options, request.safety, partition_rows)
+        request = replace(request, options=found.options)
         plan = Partitioning(
             found.name, request, schema, spread.outlines, n, False, np.zeros(0, dtype=np.int64)
         )

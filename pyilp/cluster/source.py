@@ -1,6 +1,8 @@
 """Whole tables, spread over the cluster."""
 
+import ctypes
 import os
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterable
@@ -16,6 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from pyilp.cluster.connection import Cluster
 from pyilp.cluster.frames import LINE, ROW, Frames, outline_of, texts_array, to_frame
+from pyilp.cluster.limits import FEWEST_ROWS
 from pyilp.cluster.pieces import Catalogue, Origin, Piece, catalogue
 from pyilp.engine.store import Safety
 from pyilp.errors import InputError, kept_warnings, warn
@@ -25,9 +28,6 @@ from pyilp.readers.tables.options import TableOptions
 from pyilp.readers.tables.reading import without_results
 from pyilp.readers.tables.table import Table, Tables
 from pyilp.schema import Schema
-
-PARTITION_ROWS = 300_000
-_FEWEST_ROWS = 100
 
 # A worker may have several threads, but there is one Prolog engine and one warnings filter.
 _lock = threading.Lock()
@@ -49,18 +49,18 @@ class Request:
             raise InputError(
                 f"the workers read the data, so give its path or URL, not a {type(path).__name__}."
             )
-        if not isinstance(partition_rows, int) or partition_rows < _FEWEST_ROWS:
-            raise InputError(f"a partition needs at least {_FEWEST_ROWS} rows, not {partition_rows!r}.")
+        if not isinstance(partition_rows, int) or partition_rows < FEWEST_ROWS:
+            raise InputError(f"a partition needs at least {FEWEST_ROWS} rows, not {partition_rows!r}.")
         left = dict(reading)
         if left.pop("extra_files", None):
             raise InputError("rules may reach any row, so --with and --scheduler do not go together.")
         safety = Safety(
             **{key: left.pop(key) for key in ("sandbox", "inference_limit", "on_error") if key in left}
         )
+        # The workers have working directories of their own, and may see a path that the client cannot.
         place = parse_url(path) or Path(path)
-        # The workers have their own working directories. What is no file may be a mistyped URL.
-        is_here = not isinstance(place, Address) and (place := Path(os.path.expanduser(place))).exists()  # noqa: PTH111
-        text = os.fspath(Path(str(place)).absolute() if is_here else path)
+        is_here = isinstance(place, Path) and place.exists()
+        text = str(Path(str(place)).absolute()) if is_here else os.fspath(path)
         origin = Origin(text, left.pop("encoding", "utf-8"), left.pop("schema", None))
         return cls(origin, TableOptions.of(left.pop("target", None), left), safety, partition_rows)
 
@@ -78,7 +78,18 @@ def heeded(function: Callable[..., Any], *arguments: Any) -> tuple[Any, list[str
     """Run a function on a worker as one process would, and return its result with its warnings."""
     # The number of native threads can change how ties fall.
     with _lock, threadpool_limits(1), warnings.catch_warnings(action="ignore"), kept_warnings() as said:
-        return function(*arguments), said
+        result = function(*arguments)
+    _return_freed_memory()
+    return result, said
+
+
+def _return_freed_memory() -> None:
+    """Dask pauses a worker by the size of its process, which the allocators would otherwise leave at its peak."""
+    import pyarrow as pa
+
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def on_worker(cluster: Cluster, doing: str, function: Callable[..., Any], *arguments: Any) -> Any:

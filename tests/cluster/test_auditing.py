@@ -187,3 +187,30 @@ def test_more_workers_and_a_killed_one_change_nothing(audited, shop, tmp_path, m
         pyilp.audit_on_cluster(shop, client.scheduler.address, output=tmp_path / "a.csv", **SMALL)
         assert workers[0].poll() is not None
     assert (tmp_path / "a.csv").read_text() == (audited[0] / "a.csv").read_text()
+
+
+@pytest.mark.slow
+def test_links_within_an_example_are_always_followed(save, scheduler):
+    rng, notes, owners = np.random.default_rng(0), [], np.arange(2000) // 10
+    atoms = pd.DataFrame({"atom_id": range(2000), "molecule_id": owners, "charge": rng.integers(0, 9, 2000)})
+    bonds = pd.DataFrame({"molecule_id": owners, "atom_id": owners * 10 + rng.integers(0, 10, 2000)})
+    molecules = pd.DataFrame({"molecule_id": range(200), "label": rng.choice(["a", "b"], 200)})
+    data = save({"molecules": molecules, "atoms": atoms, "bonds": bonds})
+    found = pyilp.audit_on_cluster(
+        data, scheduler, target="label", filter="none", partition_rows=2300, on_note=notes.append
+    )
+    assert found.partitions == 2
+    assert [note for note in notes if "bonds.atom_id" in note] == [
+        "link: bonds.atom_id -> atoms.atom_id, as bond_atom/2"
+    ]
+
+
+@pytest.mark.slow
+def test_workers_that_dask_has_paused_are_not_waited_for(shop, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__WORKER__MEMORY__TERMINATE", "False")
+    monkeypatch.setattr("pyilp.cluster.connection._PATIENCE_SECONDS", 1)
+    with (
+        local_cluster(1, "50MB") as (client, _),
+        pytest.raises(pyilp.PyilpError, match="paused every worker"),
+    ):
+        pyilp.audit_on_cluster(shop, client.scheduler.address, **SMALL)

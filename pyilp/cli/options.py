@@ -130,6 +130,7 @@ def _nonzero(ctx: click.Context, parameter: click.Parameter, jobs: int) -> int:
 def jobs_option(default: int | None = 1) -> Callable[[Command], Command]:
     return click.option(
         "--jobs",
+        type=int,
         default=default,
         show_default=True,
         metavar="N",

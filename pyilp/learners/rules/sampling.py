@@ -107,15 +107,22 @@ class _Chains:
         # An empty slot holds a rule that covers nothing.
         self._covers = np.vstack([covers, np.zeros(n_groups)], dtype=np.float32, casting="unsafe")
         self._members = np.ascontiguousarray(self._covers.T)
+        # Few groups have any one label, so counting label by label costs no more with many classes.
+        self._by_label = [
+            (groups, self._members[groups] * column[groups, None].astype(np.float32))
+            for column in counts.T
+            for groups in [np.flatnonzero(column)]
+        ]
+        self._worths = None if noise is None else np.round(np.log(noise) / _NATS_PER_UNIT).astype(np.float32)
         self._log_priors = np.log(np.append(prior.rules, 1)).clip(-80).astype(np.float32)
         self._another_rule = prior.another_rule
         self._total = float(counts.sum())
         rates = _SHARES * (n_classes - 1) / n_classes
         self._log_right, self._log_wrong = np.log1p(-rates), np.log(rates / (n_classes - 1))
         self._log_rate_prior = np.log(_SHARE_PRIOR)
-        if noise is not None:
+        if self._worths is not None:
             # A group's "count" for a class becomes its log likelihood, in whole units, at a single fixed rate.
-            counts = counts @ np.round(np.log(noise).T / _NATS_PER_UNIT)
+            counts = counts @ self._worths.T
             self._log_right, self._log_wrong, self._log_rate_prior = np.array([[_NATS_PER_UNIT], [0], [0]])
         self._counts = np.ascontiguousarray(counts.T, dtype=np.float32)
 
@@ -142,10 +149,13 @@ class _Chains:
         chains, lengths = np.arange(n), (self.rules != self._empty).sum(axis=1)
         undecided, right = np.ones((n, n_groups), dtype=np.float32), np.zeros(n)
         for slot, otherwise in enumerate(self._right_after_slots()):
-            gains = self._counts - otherwise[:, None]
-            gains *= undecided[:, None]
-            logits = (gains.reshape(-1, n_groups) @ self._members).reshape(n, n_classes, -1)
             # Whole counts add up exactly, in whatever order the machine multiplies the matrices.
+            logits = np.empty((n, n_classes, self._empty + 1), dtype=np.float32)
+            for label, (groups, members) in enumerate(self._by_label):
+                np.matmul(undecided.take(groups, axis=1), members, out=logits[:, label])
+            if self._worths is not None:
+                logits = self._worths @ logits
+            logits -= ((undecided * otherwise) @ self._members)[:, None]
             logits *= worth[:, None]
             logits += self._log_priors
             lengths -= self.rules[:, slot] != self._empty

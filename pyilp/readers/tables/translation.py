@@ -168,6 +168,8 @@ class Translation:
         return Molecules(self.schema, self.tables, self.links)
 
     def _parents_among_rows(self, link: Link) -> np.ndarray:
+        if not self.horizons:
+            return self.links[link]
         places = np.full(self.tables[link.parent].n_rows + 1, -1)
         places[self.rows[link.parent]] = np.arange(len(self.rows[link.parent]))
         return np.asarray(places[self.links[link][self.rows[link.table]]])

@@ -25,9 +25,9 @@ class Tally:
 
     def __init__(self, run: FilterRun, active: np.ndarray, ballots: Iterable[Ballot]):
         counts = np.zeros((len(run.codes), len(run.classes)), dtype=np.intp)
-        support = np.zeros(len(run.codes))
+        cells, support = counts.reshape(-1), np.zeros(len(run.codes))
         for ballot in ballots:
-            counts[ballot.test, ballot.predicted] += 1
+            cells[ballot.test * len(run.classes) + ballot.predicted] += 1
             support[ballot.test] += ballot.support
         counts = counts[active]
         own = np.arange(len(active)), run.codes[active]

@@ -72,7 +72,7 @@ run_part(Batches, Limit, part(Count, Hits, Table)) :-
 batches([], _, _, _, _, []).
 batches([group(Keys, Packs)|Groups], Start, Module, Key, Marker, Batches) :-
     (   is_sandboxed(Module) -> maplist(guarded_pack(Module), Packs, Guarded) ; Guarded = Packs ),
-    packs_goal(Guarded, Trie, Hit, Goal),
+    packs_goal(Guarded, Module, Trie, Hit, Goal),
     runs(Keys, 500, Runs),
     group_batches(Runs, Start, job(Key, Trie, Hit, Module:(Hit = Marker ; Goal)), Next, Batches, Rest),
     batches(Groups, Next, Module, Key, Marker, Rest).
@@ -131,22 +131,22 @@ within_stack(Limit, Goal) :-
 run_job(job(Key, Trie, Hit, Module:Goal), Keys, Shared, Hits, Rest) :-
     findall(Hit, Module:(Trie = Shared, lists:member(Key, Keys), Goal), Hits, Rest).
 
-%   packs_goal(+Packs, ?Trie, ?Hit, -Goal) is det: Goal has a solution for each hit on one example.
+%   packs_goal(+Packs, +Module, ?Trie, ?Hit, -Goal) is det: Goal has a solution for each hit on one example.
 %   `(Goal, true)` keeps an if-then from taking the next branch for its else.
 
-packs_goal([Pack], Trie, Hit, Goal) :-
+packs_goal([Pack], Module, Trie, Hit, Goal) :-
     !,
-    pack_goal(Pack, Trie, Hit, Goal).
-packs_goal([Pack|Packs], Trie, Hit, ((Goal, true) ; Goals)) :-
-    pack_goal(Pack, Trie, Hit, Goal),
-    packs_goal(Packs, Trie, Hit, Goals).
+    pack_goal(Pack, Module, Trie, Hit, Goal).
+packs_goal([Pack|Packs], Module, Trie, Hit, ((Goal, true) ; Goals)) :-
+    pack_goal(Pack, Module, Trie, Hit, Goal),
+    packs_goal(Packs, Module, Trie, Hit, Goals).
 
-pack_goal(first_answers(Count, Query, collect(Id, Literals, Constants)), Trie, Hit, Goal) :-
+pack_goal(first_answers(Count, Query, collect(Id, Literals, Constants)), Module, Trie, Hit, Goal) :-
     conjunction([Query|Literals], Body),
-    leaf(collect(Id, _, Constants), limit(Count, distinct(Constants, Body)), once, Trie, Hit, Goal).
-pack_goal(pack(Query, Tests), Trie, Hit, Goal) :-
+    leaf(collect(Id, _, Constants), limit(Count, distinct(Constants, Body)), once(Module), Trie, Hit, Goal).
+pack_goal(pack(Query, Tests), Module, Trie, Hit, Goal) :-
     prefixed_tests(Tests, Query, Prefixed),
-    branches(Prefixed, once, Trie, Hit, Goal).
+    branches(Prefixed, once(Module), Trie, Hit, Goal).
 
 prefixed_tests(Tests, Query, Prefixed) :-
     (   Query == true -> Literals = [] ; Literals = [Query] ),
@@ -160,9 +160,9 @@ prefix_each([Test|Tests], Prefix, [Literals-Test|Prefixed]) :-
 
 %   branches(+Tests, +Context, ?Trie, ?Hit, -Goal) is det.
 %
-%   Tests are pairs of the literals still to run and their test. Context is `once` where the code runs once
-%   per example, and again(Done, Count) under a shared literal. Done is then a term with an argument per flag,
-%   0 until the flag has succeeded, and Count holds the number of flags so far.
+%   Tests are pairs of the literals still to run and their test. Context is once(Module) where the code runs
+%   once per example, and again(Module, Done, Count) under a shared literal. Done is then a term with an argument
+%   per flag, 0 until the flag has succeeded, and Count holds the number of flags so far.
 
 branches([Literals-Test|Tests], Context, Trie, Hit, Goal) :-
     (   Literals = [First|More],
@@ -179,14 +179,14 @@ branches([Literals-Test|Tests], Context, Trie, Hit, Goal) :-
         branches(Others, Context, Trie, Hit, Goals)
     ).
 
-shared_branch(once, Literal, Tests, Trie, Hit, (duplicate_term(Zeros, Done), Literal, Goal)) :-
+shared_branch(once(Module), Literal, Tests, Trie, Hit, (duplicate_term(Zeros, Done), Literal, Goal)) :-
     Count = count(0),
-    branches(Tests, again(Done, Count), Trie, Hit, Goal),
+    branches(Tests, again(Module, Done, Count), Trie, Hit, Goal),
     arg(1, Count, Flags),
     findall(0, between(1, Flags, _), List),
     Zeros =.. [done|List].
-shared_branch(again(Done, Count), Literal, Tests, Trie, Hit, (Literal, Goal)) :-
-    branches(Tests, again(Done, Count), Trie, Hit, Goal).
+shared_branch(again(Module, Done, Count), Literal, Tests, Trie, Hit, (Literal, Goal)) :-
+    branches(Tests, again(Module, Done, Count), Trie, Hit, Goal).
 
 sharing([[Literal|More]-Test|Tests], First, [More-Test|Sharing], Others) :-
     Literal == First,
@@ -203,11 +203,16 @@ conjunction([Literal|Literals], Body) :-
     ).
 
 leaf(flag(Id, _), Body, Context, _, Hit, Goal) :-
-    (   Context = again(Done, Count)
+    (   Context = again(Module, Done, Count)
     ->  arg(1, Count, Before),
         Flag is Before+1,
         setarg(1, Count, Flag),
-        Goal = (arg(Flag, Done, 0), Body -> nb_setarg(Flag, Done, 1), Hit = Id)
+        (   callable(Body),
+            predicate_property(Module:Body, number_of_rules(0))
+        ->  % To look up a fact costs no more than to look in Done, and most such tests fail.
+            Goal = (Body -> arg(Flag, Done, 0), nb_setarg(Flag, Done, 1), Hit = Id)
+        ;   Goal = (arg(Flag, Done, 0), Body -> nb_setarg(Flag, Done, 1), Hit = Id)
+        )
     ;   Goal = (Body -> Hit = Id)
     ).
 leaf(collect(Id, _, Constants), Body, _, Trie, Hit, (Body, Coding)) :-

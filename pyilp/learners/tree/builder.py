@@ -84,7 +84,7 @@ class TreeBuilder:
 
     def __init__(self, settings: Settings, threads: int = 1, advance: Advance | None = None):
         self.settings, self.threads, self._advance = settings, threads, advance
-        self._mdl, self._by_ratio = settings.mdl, settings.by_ratio
+        self._mdl, self._by_ratio, self._leaves = settings.mdl, settings.by_ratio, _leaves(settings)
         # Gain ratio favours tests that hold for a few examples, which a sample would miss.
         self._takes_samples = self.takes_best and not settings.by_ratio
         # With fewer errors than `least`, some leaf keeps one and there is a second leaf: no split does better.
@@ -163,18 +163,22 @@ class TreeBuilder:
     ) -> Node:
         """The pruned tree. Nodes that the cache cannot serve wait for each other, and then share a call of Prolog."""
         waiting: list[_Branch] = []
-        postponed, grown = waiting.copy(), dict[Node, Place]()
+        postponed: list[_Branch] = []
+        grown: dict[Node, Place] = {}
         advance, reach = self._advance if patience == PATIENCES[0] else None, _everyone(coverage)
         subtrees, above = None if reach else subtrees, None
-        leaves = _leaves(self.settings) if isinstance(splitter, PlainSplitter) else {}
+        leaves = self._leaves if isinstance(splitter, PlainSplitter) else {}
 
-        def plant(query: Query, examples: int, reach: int, levels: float, unpaid: int) -> Node:
-            place = query, examples, levels, unpaid, patience
-            node = subtrees.get(place) if subtrees else None
-            if node is None:
-                counts = splitter.counts(examples)
-                node, is_open = leaves.get(counts) or self._leaf(counts, leaves)
-                if is_open and levels and unpaid <= patience:
+        def plant(
+            query: Query, test: Test | None, examples: int, reach: int, levels: float, unpaid: int
+        ) -> Node:
+            """A leaf, a known subtree, or a node that now waits to be grown. A yes-branch has its `test`."""
+            counts = splitter.counts(examples)
+            node, is_open = leaves.get(counts) or self._leaf(counts, leaves)
+            if is_open and levels and unpaid <= patience:
+                query = coverage.cache.extend(query, test) if test else query
+                place = query, examples, levels, unpaid, patience
+                if not (subtrees and (known := subtrees.get(place))):
                     node = Node(counts, node.cost)
                     branch = _Branch(node, place, coverage, splitter, query, examples, reach, levels, unpaid)
                     if above:
@@ -182,12 +186,13 @@ class TreeBuilder:
                         branch.splits = above.splits if query is above.query else None
                     waiting.append(branch)
                     return node
+                node = known
             if advance:
                 advance(examples.bit_count())
             return node
 
         depth = self.settings.max_depth
-        root = plant(coverage.root_query(), examples, reach, math.inf if depth is None else depth, 0)
+        root = plant(coverage.root_query(), None, examples, reach, math.inf if depth is None else depth, 0)
         while True:
             while waiting:
                 above = waiting.pop()
@@ -198,25 +203,23 @@ class TreeBuilder:
                 grown[node] = above.place
                 if split := self._best_split(above):
                     cover, test = split
-                    examples, reach = (
-                        cover & above.examples,
-                        above.reach and coverage.covered(query, test, above.reach),
-                    )
+                    examples = cover & above.examples
+                    reach = above.reach and coverage.covered(query, test, above.reach)
                     levels, unpaid = above.levels - 1, above.unpaid + 1 if node.test_cost > 0 else 0
-                    no = plant(query, above.examples ^ examples, above.reach ^ reach, levels, unpaid)
-                    yes = plant(coverage.cache.extend(query, test), examples, reach, levels, unpaid)
+                    no = plant(query, None, above.examples ^ examples, above.reach ^ reach, levels, unpaid)
+                    yes = plant(query, test, examples, reach, levels, unpaid)
                     node.test, node.children = test, (yes, no)
                 elif advance:
                     advance(above.examples.bit_count())
             bounds = {branch.node: self._least_cost(branch.node) for branch in postponed}
             self._prune(grown, bounds, subtrees)
+            if not postponed:
+                return root
             needed = _unfinished(root, bounds)
-            grown = {node: place for node, place in grown.items() if node in needed} if needed else {}
+            grown = {node: place for node, place in grown.items() if node in needed}
             waiting += [branch for branch in postponed if branch.node in needed]
             if advance:
                 advance(sum(branch.examples.bit_count() for branch in postponed if branch.node not in needed))
-            if not waiting:
-                return root
             self._ask(waiting)
             postponed = []
 

@@ -16,11 +16,10 @@ from pyilp.features.entities import Indices
 from pyilp.features.steps import pointers
 from pyilp.features.views import Dense, Views
 
-_TREES, _LEAF, TREE_EXAMPLES = 100, 5, 3_000
+_VOTES, _LEAF, TREE_EXAMPLES = 60, 5, 3_000
+"""The forest has as many trees as give an example about so many votes."""
 _TREE_SHARE, _SPLIT_FEATURES = 0.4, 30
 """A tree sees this share of the examples. A split tries so many features, or the root of their number if more."""
-_DEPTH = 12
-"""And one for each class. Deeper splits peel off a few wrong labels at a time, unless each tests a rare word."""
 _FOREST_WORDS = 500
 _PENALTY, _LINEAR_PENALTY = 2.0, 10.0
 _GROUPINGS, _FOLDS, _BRANCHES = 3, 4, 4
@@ -54,10 +53,10 @@ def _learners(
     votes = labels if weights is None else labels * weights[:, None]
 
     def forest() -> list[Floats]:
-        if not words:
-            return [_out_of_bag(views.ranks, codes, n_classes, seed, weights, _DEPTH + n_classes)]
-        matrix = np.hstack([views.ranks, words.counts[:, :_FOREST_WORDS].astype(np.float32).toarray()])
-        return [_out_of_bag(matrix, codes, n_classes, seed, weights, None)]
+        matrix = views.ranks
+        if words:
+            matrix = np.hstack([matrix, words.counts[:, :_FOREST_WORDS].astype(np.float32).toarray()])
+        return [_out_of_bag(matrix, codes, n_classes, seed, weights)]
 
     def ridge(kernel: Callable[[], Kernel], penalty: float = _PENALTY) -> list[Floats]:
         said = left_out(kernel(), labels, penalty, np.random.default_rng(seed), weights)
@@ -106,21 +105,19 @@ def others_alike(keys: Indices, labels: Floats) -> Floats:
     return np.asarray(np.asarray(pointers(numbers, len(distinct)).T @ labels)[numbers] - labels)
 
 
-def _out_of_bag(
-    matrix: Dense, codes: Indices, n_classes: int, seed: int, weights: Floats | None, depth: int | None
-) -> Floats:
+def _out_of_bag(matrix: Dense, codes: Indices, n_classes: int, seed: int, weights: Floats | None) -> Floats:
     """A random forest's votes. scikit-learn's own spends longer on checks than on trees as small as these."""
     (n, width), rng = matrix.shape, np.random.default_rng(seed)
     tree = DecisionTreeClassifier(
-        max_depth=depth,
         min_samples_leaf=max(1, min(_LEAF, n // 40, n // (4 * n_classes))),
         max_features=max(1, min(max(_SPLIT_FEATURES, int(np.sqrt(width))), width // 2)),
         random_state=np.random.RandomState(rng.bit_generator),
     )
+    size = max(1, min(int(_TREE_SHARE * n), TREE_EXAMPLES))
     by_example, votes = np.ascontiguousarray(matrix), np.full((n, n_classes), 1e-9)
     with config_context(skip_parameter_validation=True):
-        for _ in range(_TREES):
-            rows = rng.choice(n, max(1, min(int(_TREE_SHARE * n), TREE_EXAMPLES)), replace=False)
+        for _ in range(round(_VOTES * n / (n - size))):
+            rows = rng.choice(n, size, replace=False)
             tree.fit(
                 by_example[rows], codes[rows], None if weights is None else weights[rows], check_input=False
             )

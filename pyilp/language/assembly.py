@@ -29,12 +29,13 @@ def make_language(
     all_numbers: bool = False,
 ) -> Language:
     """`keyed` names the predicates that take a model's id. `root` is the starting query and its keys."""
+    known = {**natures, **_BUILT_IN}
 
     def prepared(mode: Mode, declaration: Declaration) -> list[Mode]:
         typed = with_types(mode, bias.signatures) if bias.typed else [mode]
         try:
             variants = [_with_built_in_comparisons(variant.keyed(keyed), natures) for variant in typed]
-            return [plan(variant, {**natures, **_BUILT_IN}, all_numbers=all_numbers) for variant in variants]
+            return [plan(variant, known, all_numbers=all_numbers) for variant in variants]
         except BadDeclaration as error:
             raise declaration.error(str(error)) from None
 

@@ -32,7 +32,7 @@ from pyilp.files import StrPath, unguard_cell, write_text
 from pyilp.filters import BaseFilter
 from pyilp.methods import AUTO, filter_name, resolve_learner
 from pyilp.phrases import counted
-from pyilp.schema import TableSchema
+from pyilp.schema import Link, TableSchema
 
 _HEADER = "example label suggested score flagged predicted decision doubtful reason seen fingerprint".split()
 
@@ -115,10 +115,11 @@ def audit_on_cluster(
         if not counts.total():
             raise InputError("there are no labelled examples to audit.", found.name)
         # These lead to no row that a partition lacks.
-        fan_outs |= dict.fromkeys(inner_links(cluster, spread, schema), FanOut(0, 0))
+        inner = inner_links(cluster, spread, schema)
+        fan_outs |= dict.fromkeys(inner, FanOut(0, 0))
         reach, n, closed = Planner(schema, counts.total(), sizes, fan_outs, partition_rows).for_audit()
         schema.closed = [(step.link, step.upward) for step in closed]
-        for note in (*found.notes, *surveyed.notes, *_on_partitions(schema, reach, closed, n)):
+        for note in (*found.notes, *surveyed.notes, *_on_partitions(schema, reach, closed, inner, n)):
             if on_note:
                 on_note(note)
         guests, guest_ids = choose_guests(cluster, examples, schema, counts, n)
@@ -273,10 +274,13 @@ def _pooled(outcomes: tuple[_Outcome, ...], name: str, list_suspects: bool) -> C
     )
 
 
-def _on_partitions(schema: TableSchema, reach: Reach, closed: list[Step], n: int) -> list[str]:
+def _on_partitions(
+    schema: TableSchema, reach: Reach, closed: list[Step], inner: list[Link], n: int
+) -> list[str]:
     notes = [f"partitions: {n:,}. The model is learned from the first"]
     notes += [f"not followed, as it would bring too many rows into each partition: {step}" for step in closed]
-    if n > 1 and any(step.end == schema.target.table for level in reach for step in level):
+    back = (lasts for level in reach for step, lasts in level.items() if step.end == schema.target.table)
+    if n > 1 and any(last is None or last.link not in inner for lasts in back for last in lasts):
         notes.append(
             "an example that is linked from another partition counts there with its rows, but not its label"
         )

@@ -13,9 +13,9 @@ from pyilp.readers.tables.modes import HOPS_FROM_EXAMPLE, is_open
 from pyilp.schema import Link, TableSchema, distances
 
 _MOST_WORK = 6
-"""An audit follows a link that it could do without if that takes at most so many times the partitions."""
+"""An audit follows a link that it could do without if the partitions then hold the data at most so many times."""
 _FEWEST_AUDITED, _ENOUGH_AUDITED = 30, 1000
-"""Examples in a partition: to audit at all, and to afford such a link."""
+"""Examples in a partition: to audit at all, and to afford holding rows more than once."""
 
 
 class Step(NamedTuple):
@@ -101,7 +101,8 @@ class Planner:
         reach = _walks(examples, taken, depth)
         if (needed := self._partitions(reach, _FEWEST_AUDITED)) is None:
             raise self._too_wide(reach, "Raise --partition-rows, or give that table or column to --ignore.")
-        n, most = needed, max(needed, min(_MOST_WORK * needed, self.n_examples // _ENOUGH_AUDITED))
+        n, once = needed, max(needed, math.ceil(sum(self.sizes.values()) / self.partition_rows))
+        most = max(once, min(_MOST_WORK * once, self.n_examples // _ENOUGH_AUDITED))
         for step in [step for step in steps if step not in taken]:
             wider = _walks(examples, [*taken, step], depth)
             if (found := self._partitions(wider, _FEWEST_AUDITED)) is not None and found <= most:

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import pyilp
@@ -66,3 +67,14 @@ def test_an_audit_leaves_out_the_way_back_from_a_hub(schema):
         InputError, match=r"from products to orders by orders\.product_id leads each example to"
     ):
         planner(schema, 50).for_model([(to_orders, to_products, back)])
+
+
+def test_an_audit_takes_many_rows_that_no_other_example_shares():
+    loans = pd.DataFrame({"loan_id": range(20), "account_id": range(20), "label": ["a", "b"] * 10})
+    accounts = pd.DataFrame({"account_id": range(20), "limit": [5, 7] * 10})
+    payments = pd.DataFrame({"account_id": [*range(20)] * 2, "amount": range(40)})
+    schema = pyilp.from_tables({"loans": loans, "accounts": accounts, "payments": payments}, "label").schema
+    sizes = {"loans": 10**5, "accounts": 10**6, "payments": 10**9}
+    totals = {each.link: sizes[each.link.table] for each in schema.relations}
+    fan_outs = {link: FanOut(total, total * max(1, total / 10**6)) for link, total in totals.items()}
+    assert Planner(schema, 10**5, sizes, fan_outs, 300_000).for_audit()[1:] == (335, [])

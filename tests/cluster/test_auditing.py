@@ -5,6 +5,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+import sqlalchemy
 
 import pyilp
 from benchmarks.local_cluster import local_cluster
@@ -214,3 +215,19 @@ def test_workers_that_dask_has_paused_are_not_waited_for(shop, monkeypatch):
         pytest.raises(pyilp.PyilpError, match="paused every worker"),
     ):
         pyilp.audit_on_cluster(shop, client.scheduler.address, **SMALL)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["parquet", "sqlite", "postgres"])
+def test_other_sources_give_the_same_file(audited, shop_tables, scheduler, tmp_path, request, kind):
+    (source := tmp_path / "shop").mkdir()
+    if kind != "parquet":
+        source = request.getfixturevalue("postgres") if kind == "postgres" else f"sqlite:///{source}.db"
+    for name, frame in shop_tables(600).items():
+        if kind == "parquet":
+            frame.to_parquet(source / f"{name}.parquet", row_group_size=500)
+        else:
+            url = source.replace("postgresql://", "postgresql+psycopg://")
+            frame.to_sql(name, sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool), index=False)
+    pyilp.audit_on_cluster(source, scheduler, output=tmp_path / "a.csv", **SMALL)
+    assert (tmp_path / "a.csv").read_text() == (audited[0] / "a.csv").read_text()

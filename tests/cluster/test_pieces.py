@@ -80,7 +80,9 @@ def test_an_index_that_parquet_holds_as_a_range_is_kept(tmp_path):
 
 
 @pytest.mark.parametrize("key", ["", ", PRIMARY KEY (id)", ", PRIMARY KEY (label, id)"])
-@pytest.mark.parametrize("dialect", ["sqlite", "duckdb", pytest.param("postgres", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "dialect", ["sqlite", *(pytest.param(name, marks=pytest.mark.slow) for name in ("duckdb", "postgres"))]
+)
 def test_a_database_is_cut_into_ranges(tmp_path, request, dialect, key):
     values = ", ".join(
         f"({n * 37 % 500}, {size}, '{label}')" for n, size, label in FRAME.itertuples(index=False)

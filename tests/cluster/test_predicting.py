@@ -29,7 +29,7 @@ def test_keys_match_as_in_one_process(assert_same, shop, shop_tables, save):
     # Orders that name 7 now fit two customers, and so neither. Those that name 8 fit one exactly.
     tables["customers"].loc[[298, 299], "customer_id"] = ["007", "8"]
     tables["customers"] = tables["customers"].drop(columns="churned").rename(columns={"age": "Age"})
-    alone, spread = assert_same(shop, 700, "--target", "churned", new=save(tables))
+    alone, spread = assert_same(shop, 1000, "--target", "churned", new=save(tables))
     assert "is not in customers" in alone
     assert spread == alone
 

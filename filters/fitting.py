@@ -44,10 +44,10 @@ class Voter:
 
     def vote(self, split: TrainTest, resampled: bool = False) -> Ballot:
         train, test = split
-        seen = self.codes[train]
-        if not np.count_nonzero(seen - seen[0]):
+        first = self.codes[train[0]]
+        if first == self.codes[train[-1]] and not np.count_nonzero(self.codes[train] - first):
             # Many learners refuse to fit a single class.
-            return self._ballot(test, self.classes[np.full(len(test), seen[0])], None, 0)
+            return self._ballot(test, self.classes[np.full(len(test), first)], None, 0)
         weights = None
         if resampled and self._can_weigh():
             train, counts = np.unique(train, return_counts=True)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -62,12 +61,13 @@ class Tree:
     @cached_property
     def shares(self) -> Floats:
         """Each node's class probabilities."""
-        counts = np.fromiter(chain(*self.counts), np.float64).reshape(len(self.counts), -1)
-        shares = counts / np.add.reduce(counts, axis=1, keepdims=True)
+        totals = list(map(sum, self.counts))
+        flat = [count / total for counts, total in zip(self.counts, totals, strict=True) for count in counts]
+        shares = np.array(flat).reshape(len(totals), -1)
         for node, test in enumerate(self.tests if self.smoothed else ()):
             for child in () if test is None else (node + 1, self.no_branch[node]):
-                shares[child] = (counts[child] + shares[node]) / (counts[child].sum() + 1)
-        return np.asarray(shares)
+                shares[child] = (self.counts[child] + shares[node]) / (totals[child] + 1)
+        return shares
 
     @cached_property
     def means(self) -> Floats:
@@ -109,13 +109,15 @@ class Tree:
             if yes:
                 waiting.append((node + 1, coverage.cache.extend(query, test), yes))
 
-    def leaves(self, coverage: CoverageTable, positions: Positions) -> Positions:
-        """The leaf that each example reaches."""
-        reached = self.sort_down(coverage, from_positions(positions, coverage.width))
+    def leaves(self, coverage: CoverageTable, positions: Positions, examples: int | None = None) -> Positions:
+        """The leaf that each example reaches. `examples` is their bitset, if that is at hand."""
+        reached = self.sort_down(coverage, examples or from_positions(positions, coverage.width))
         return to_numbers(reached, coverage.width)[positions]
 
-    def probabilities(self, coverage: CoverageTable, positions: Positions) -> Floats:
-        return self.shares.take(self.leaves(coverage, positions), axis=0)
+    def probabilities(
+        self, coverage: CoverageTable, positions: Positions, examples: int | None = None
+    ) -> Floats:
+        return self.shares.take(self.leaves(coverage, positions, examples), axis=0)
 
     def predict(self, coverage: CoverageTable, positions: Positions) -> Positions:
         """The number of each example's class."""

@@ -69,19 +69,19 @@ class Refitter:
     def __call__(
         self, train: Positions, test: Positions, sample_weight: ArrayLike | None = None
     ) -> NDArray[Any]:
-        coverage, labelling, positions, test = (
-            self._coverage,
-            self._labelling,
-            self._indices[train],
-            self._indices[test],
-        )
+        coverage, labelling, is_own = self._coverage, self._labelling, test is train
+        positions = self._indices[train]
+        test = positions if is_own else self._indices[test]
         examples = from_positions(positions, coverage.width)
         if labelling and sample_weight is None and examples.bit_count() == len(train):
             votes = labelling.votes.get(key := (examples, test.tobytes()))
             if votes is None:
                 labelling.make_room(coverage.width)
                 tree = self._builder.build(coverage, self._splitter, examples, labelling.subtrees)
-                votes = labelling.votes[key] = tree.n_nodes, tree.probabilities(coverage, test)
+                votes = labelling.votes[key] = (
+                    tree.n_nodes,
+                    tree.probabilities(coverage, test, examples if is_own else None),
+                )
                 labelling.votes_size += coverage.width // 8 + test.nbytes + votes[1].nbytes
         else:
             weights = scaled_weights(sample_weight, len(train))

@@ -176,9 +176,7 @@ class Translation:
 
     def _arrays(self, facts: dict[str, ColumnFacts], steps: list[Join], sizes: dict[str, int]) -> FactArrays:
         schema = self.schema
-        columns = {
-            (a.predicate, 2): self._cells(a, facts[a.predicate]) for a in schema.attributes if a.kind != TEXT
-        }
+        columns = {(a.predicate, 2): self._cells(a, facts[a.predicate]) for a in schema.attributes}
         columns |= {(c.seconds, 2): ColumnArray(c.table, self.values[c.seconds], None) for c in self.clocks}
         return FactArrays(
             schema.target.table,

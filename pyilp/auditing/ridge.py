@@ -24,8 +24,8 @@ _FLAT = 1e-4
 _BLOCK = 2_000
 _COMMON = 0.05
 """A sparse column with more than this share filled is quicker to multiply as a dense one."""
-_SINGLE_PRECISION_PENALTY = 0.5
-"""From here on, the rounding of 32-bit floats is lost in the penalty."""
+_SINGLE_PRECISION_PENALTY, _SINGLE_PRECISION_SHARE = 0.5, 0.02
+"""The rounding of 32-bit floats is lost in a penalty that reaches the first, and this share of the kernel's size."""
 
 
 def gaussian_kernel(matrix: NDArray[np.float32]) -> Kernel:
@@ -92,10 +92,12 @@ def left_out(
     if isinstance(kernel, LinearKernel) and kernel.matrix.shape[1] <= min(CENTRES, n // 2):
         # A few columns serve as features, with no need for centres.
         some = _dense(kernel.matrix[centres])
-        if (variance := some.var(axis=0, dtype=float).sum()) <= _FLAT * np.square(some).sum() / len(some):
+        variance, size = some.var(axis=0, dtype=float).sum(), np.square(some).sum() / len(some)
+        if variance <= _FLAT * size:
             return None
         basis = np.diag(np.r_[np.full(some.shape[1], variance**-0.5), np.sqrt(_INTERCEPT)])
-        return _on_features(kernel.with_intercept, basis, targets, penalty, weights, shuffled)
+        kind = _precision(penalty, size / variance)
+        return _on_features(kernel.with_intercept, basis, targets, penalty, weights, shuffled, kind)
 
     between = kernel(centres, centres)
     mean, size = between.mean(dtype=float), between.diagonal().mean(dtype=float)
@@ -108,20 +110,27 @@ def left_out(
         return block
 
     if len(centres) == n:
-        return _exactly(scaled(between), targets, penalty / weights)
+        kind = _precision(penalty / weights.max(), size / (size - mean))
+        return _exactly(scaled(between).astype(kind, copy=False), targets, penalty / weights)
     spreads, axes = np.linalg.eigh(scaled(between).astype(float))
     basis = axes[:, spreads > 1e-3] / np.sqrt(spreads[spreads > 1e-3])
+    kind = _precision(penalty, size / (size - mean))
     return _on_features(
-        lambda rows: scaled(kernel(rows, centres)), basis, targets, penalty, weights, shuffled
+        lambda rows: scaled(kernel(rows, centres)), basis, targets, penalty, weights, shuffled, kind
     )
 
 
-def _precision(penalty: float) -> type[np.floating]:
-    return np.float32 if penalty >= _SINGLE_PRECISION_PENALTY else np.float64
+def _precision(penalty: float, size: float) -> type[np.floating]:
+    """`size` is the mean of the scaled kernel's diagonal, which is large where nearly all examples are alike."""
+    return (
+        np.float32
+        if penalty >= max(_SINGLE_PRECISION_PENALTY, _SINGLE_PRECISION_SHARE * size)
+        else np.float64
+    )
 
 
-def _exactly(gram: NDArray[np.float32], targets: Floats, penalties: Floats) -> Floats:
-    system = gram.astype(_precision(penalties.min()), copy=False)
+def _exactly(system: NDArray[np.floating], targets: Floats, penalties: Floats) -> Floats:
+    """`system` comes as the kernel's matrix, and is overwritten."""
     system[np.diag_indices(len(system))] += penalties
     root = linalg.cholesky(system.T, overwrite_a=True, check_finite=False)
     root, _ = linalg.get_lapack_funcs("trtri", [root])(root, overwrite_c=True)
@@ -136,9 +145,10 @@ def _on_features(
     penalty: float,
     weights: Floats,
     shuffled: Indices,
+    kind: type[np.floating],
 ) -> Floats:
     """The features of some examples are their `columns` times `basis`."""
-    kind, roots = _precision(penalty), np.sqrt(weights)[:, None]
+    roots = np.sqrt(weights)[:, None]
     fitted = [
         (rows, columns(rows) @ basis.astype(kind) * roots[rows].astype(kind))
         for rows in _blocks(shuffled[:FITTED_EXAMPLES])

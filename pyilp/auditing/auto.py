@@ -58,15 +58,15 @@ class AutoFilter(BaseFilter):
         lessons = Lessons.of(run)
 
         def score(views: Views, with_rules: bool = False) -> LabelScores:
-            coming = opinions_of(
-                views, lessons.codes, len(run.classes), run.seed, lessons.weights, run.n_jobs
-            )
             theory, opinions = None, list[Floats]()
-            if with_rules:
-                theory, *opinions = rules_opinion(lessons.X, lessons.codes, run.seed)
-            for opinion in coming:
-                opinions.append(opinion)
-                run.count_fits(1)
+            with opinions_of(
+                views, lessons.codes, len(run.classes), run.seed, lessons.weights, run.n_jobs
+            ) as coming:
+                if with_rules:
+                    theory, *opinions = rules_opinion(lessons.X, lessons.codes, run.seed)
+                for opinion in coming:
+                    opinions.append(opinion)
+                    run.count_fits(1)
             if with_rules and views.vocabulary():
                 # Among thousands of words, a few rules are either most of the concept or too little to weigh.
                 errors = [((each - np.eye(len(run.classes))[lessons.codes]) ** 2).sum() for each in opinions]

@@ -1,6 +1,8 @@
 """What several learners say of each example's label, none of them having seen it."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -27,6 +29,7 @@ _GROUPINGS, _FOLDS, _BRANCHES = 3, 4, 4
 Learner = Callable[[], Iterable[Floats]]
 
 
+@contextmanager
 def opinions_of(
     views: Views,
     codes: Indices,
@@ -34,16 +37,23 @@ def opinions_of(
     seed: int,
     weights: Floats | None = None,
     n_jobs: int | None = None,
-) -> Iterator[Floats]:
+) -> Iterator[Iterator[Floats]]:
     """Each learner's probability of each label (columns) for each example. A weight counts as so many examples.
 
     With several jobs, threads start on them at once, so the caller can do other work before it asks.
+    Those that have not started by the end of the block never do.
     """
     learners = _learners(views, codes, n_classes, seed, weights)
     threads = Parallel(
         n_jobs or 1, require="sharedmem", pre_dispatch="all", batch_size=1, return_as="generator"
     )
-    return (opinion for said in threads(delayed(each)() for each in learners) for opinion in said)
+    # Warning filters are the whole process's, so they are set here and not in the threads.
+    with warnings.catch_warnings():
+        # A tree's few examples may be of nearly as many classes. An error or Ctrl-C leaves tasks unused.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")
+        with closing(threads(delayed(each)() for each in learners)) as coming:
+            yield (opinion for said in coming for opinion in said)
 
 
 def _learners(

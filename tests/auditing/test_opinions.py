@@ -1,6 +1,8 @@
 """No opinion has seen the label that it judges, and no test label reaches an audit."""
 
+import gc
 import tracemalloc
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,7 @@ from scipy import sparse
 from scipy.special import gammaln
 
 import pyilp
-from pyilp.auditing import ridge
+from pyilp.auditing import auto, ridge
 from pyilp.auditing.auto import rules_opinion
 from pyilp.auditing.opinions import opinions_of
 from pyilp.auditing.stumps import left_out_stumps
@@ -31,6 +33,11 @@ def papers(labels):
     )
 
 
+def opinions(views, codes):
+    with opinions_of(views, codes, 2, 0) as coming:
+        return list(coming)
+
+
 COINS = np.random.default_rng(1).integers(2, size=120)
 
 
@@ -41,7 +48,7 @@ def test_changing_a_label_changes_the_opinions_of_others_alone(exact_examples, m
     views = Views.of(papers(COINS).examples)
     assert views.neighbourhoods and views.bags and views.groupings()
     changed = COINS ^ (np.arange(len(COINS)) == 7)
-    before, after = (np.array(list(opinions_of(views, codes, 2, 0))) for codes in (COINS, changed))
+    before, after = (np.array(opinions(views, codes)) for codes in (COINS, changed))
     assert after[:, 7] == pytest.approx(before[:, 7], abs=1e-5)
     assert (abs(after - before).max(axis=(1, 2)) > 1e-4).all()
 
@@ -99,7 +106,7 @@ def test_memory_grows_with_the_examples_even_where_all_are_linked_to_all(monkeyp
         data = pyilp.from_tables(tables, "loan.class", links=["loan.bank_id=bank.bank_id"])
         tracemalloc.start()
         views = Views.of(data.examples)
-        assert views.neighbourhoods and list(opinions_of(views, loans["class"].to_numpy(), 2, 0))
+        assert views.neighbourhoods and opinions(views, loans["class"].to_numpy())
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size
@@ -142,3 +149,34 @@ def test_ridge_predicts_the_examples_that_it_was_not_fitted_on(monkeypatch):
     matrix = rng.normal(size=(500, 3)).astype(np.float32)
     targets = matrix @ np.array([[1.0], [-2], [0]])
     assert ridge.left_out(ridge.LinearKernel(matrix), targets, 0.01, rng) == pytest.approx(targets, abs=0.01)
+
+
+@pytest.mark.parametrize(("width", "tolerance"), [(3, 1e-4), (450, 0.02)])
+def test_ridge_stays_exact_where_all_examples_but_one_are_alike(width, tolerance):
+    rng = np.random.default_rng(0)
+    matrix, targets = np.tile(rng.random(width) + 0.5, (800, 1)).astype(np.float32), rng.random((800, 2))
+    matrix[0, : width // 2] *= 0.4
+    gram = matrix.astype(float) @ matrix.T
+    inverse = np.linalg.inv(gram / (gram.diagonal().mean() - gram.mean()) + 10 + 2 * np.eye(800))
+    found = ridge.left_out(ridge.LinearKernel(matrix), targets, 2.0, rng)
+    assert found == pytest.approx(targets - inverse @ targets / inverse.diagonal()[:, None], abs=tolerance)
+
+
+def test_many_small_classes_draw_no_warning_from_the_forest():
+    data = papers([f"t{number % 20}" for number in range(60)])
+    with warnings.catch_warnings(record=True, action="always") as said:
+        resolve_filter("auto", n_jobs=2).fit(data.examples, data.labels)
+    assert [str(each.message) for each in said] == []
+
+
+def test_an_interrupted_audit_says_nothing_of_its_threads(monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(auto, "rules_opinion", interrupt)
+    data = papers(COINS)
+    with warnings.catch_warnings(record=True, action="always") as said:
+        with pytest.raises(KeyboardInterrupt):
+            resolve_filter("auto", n_jobs=2).fit(data.examples, data.labels)
+        gc.collect()
+    assert [str(each.message) for each in said] == []

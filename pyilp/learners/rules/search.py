@@ -103,7 +103,7 @@ def find_rules(
     if among is not splitter:
         uses = Counter(lists.rules[lists.rules >= 0].tolist())
         picked = [rules[number] for number, _ in uses.most_common(2 * count_slots(n_classes))]
-        rules = listed.verified(picked, coverage, splitter, _RUNNERS_UP + n_classes)
+        rules = listed.verified(picked or rules[:1], coverage, splitter, _RUNNERS_UP + n_classes)
         lists, covers, counts = sample(rules, splitter)
 
     paths = [*(rule.path for rule in rules), ()]

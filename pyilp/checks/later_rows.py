@@ -15,6 +15,8 @@ from pyilp.readers.tables.dates import seconds_since_1970
 from pyilp.schema import Attribute
 
 _EXAMPLES, _TREES = 2_000, 60
+_END_OF_TIME = 1e18
+"""In seconds: the moment of an example without one."""
 _STANDARD_ERRORS = 3
 """By which the later rows must improve the held-out predictions."""
 
@@ -59,7 +61,7 @@ def later_rows(data: Dataset, dates: dict[str, Attribute], moments: list[Attribu
     paths = everything.paths()
     for moment in (each for each in moments if each.predicate in seconds):
         timed = copy(graph)
-        own = np.nan_to_num(graph.of_examples(seconds[moment.predicate]), nan=np.finfo(float).max)
+        own = np.nan_to_num(graph.of_examples(seconds[moment.predicate]), nan=_END_OF_TIME)
         timed.timeline = Timeline(own, times, {})
         earlier = Walk(timed, everything.examples)
         cut = {

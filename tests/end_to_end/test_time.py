@@ -184,12 +184,12 @@ def test_later_rows_that_decide_nothing_stop_nobody():
     assert evaluate(pyilp.from_tables(reminded(decisive=False), "loans.bad"), folds=2).accuracy < 0.7
 
 
-@pytest.mark.filterwarnings("ignore:.*gives the label away")
+@pytest.mark.filterwarnings("ignore:.*gives the label away", "error::RuntimeWarning")
 def test_an_audit_says_that_it_uses_later_rows():
-    assert any(
-        "not earlier than loans.granted" in n
-        for n in pyilp.audit(pyilp.from_tables(reminded(), "loans.bad")).notes
-    )
+    tables = reminded()
+    tables["loans"].loc[0, "granted"] = None
+    notes = pyilp.audit(pyilp.from_tables(tables, "loans.bad")).notes
+    assert any("not earlier than loans.granted" in note for note in notes)
 
 
 def test_the_review_page_shows_no_later_row():

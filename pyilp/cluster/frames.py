@@ -37,7 +37,7 @@ def to_frame(table: Table) -> pd.DataFrame:
 def outline_of(table: Table) -> Table:
     """All that is known of a table, without its cells."""
     columns = {
-        name: Column(name, [], np.zeros(0, dtype=np.int32), column.stored_as)
+        name: Column(name, [], np.zeros(0, dtype=np.int32), column.stored_as, month_first=column.month_first)
         for name, column in table.columns.items()
     }
     return replace(table, columns=columns, lines=None, numbers=None, followed={})
@@ -48,7 +48,7 @@ def to_table(frame: pd.DataFrame, outline: Table) -> Table:
     columns = {}
     for name in (name for name in outline.columns if name in frame):
         codes, texts = pd.factorize(frame[name])
-        columns[name] = Column(name, texts.tolist(), codes.astype(np.int32), outline.columns[name].stored_as)
+        columns[name] = replace(outline.columns[name], texts=texts.tolist(), codes=codes.astype(np.int32))
     return replace(
         outline,
         columns=columns,

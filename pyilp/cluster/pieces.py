@@ -24,7 +24,7 @@ from pyilp.readers.tables import parquet
 from pyilp.readers.tables.arrow import arrow_table
 from pyilp.readers.tables.database import Database, open_database
 from pyilp.readers.tables.delimited import find_delimiter, parse_delimited, records
-from pyilp.readers.tables.layout import header_of
+from pyilp.readers.tables.layout import Record, header_of
 from pyilp.readers.tables.linked import read_linked
 from pyilp.readers.tables.options import TableOptions
 from pyilp.readers.tables.reading import name_of, table_files
@@ -119,11 +119,13 @@ class _Lines:
     delimiter: str
     header: bytes
     """The first piece holds it. For the others, it is put before their rows."""
+    record: Record
+    """The header, as it stands here. Among other rows, another might be taken for it."""
     start: int
     size: int
     shift: int
     """What to add to a line's number here, to get that in the file."""
-    is_last: bool
+    is_last: bool = False
 
     def read(self) -> Table:
         with self.file.open("rb") as opened:
@@ -140,9 +142,8 @@ class _Lines:
     def _parsed(self, content: bytes) -> tuple[Table, list[str]]:
         try:
             with kept_warnings(apart=True) as said:
-                return parse_delimited(
-                    decode(content, self.file, self.encoding), self.delimiter, self.file
-                ), said
+                text = decode(content, self.file, self.encoding)
+                return parse_delimited(text, self.delimiter, self.file, self.record), said
         except InputError as error:
             raise InputError(self._in_file(str(error))) from None
 
@@ -157,24 +158,35 @@ def _keeps_ascii(encoding: str) -> bool:
     return False
 
 
-def _cut_text(file: Path, encoding: str, n_rows: int) -> Iterator[_Lines]:
+def _cut_text(file: Path, encoding: str, n_rows: int) -> list[_Lines]:
     head = read_bytes(file, _HEAD_BYTES)
     head = head[: head.rfind(b"\n") + 1]
     if not head.strip():
-        return
+        return []
     text = decode(head, file, encoding)
     delimiter, lines = find_delimiter(text), head.splitlines(keepends=True)
     head = head[: _whole_rows(head, delimiter)] or head
     record = header_of(records(decode(head, file, encoding), delimiter, file), file)
     header = b"".join(lines[record.first_line - 1 : record.last_line])
-    size, total = max(n_rows, 2 * record.last_line) * len(head) // _n_lines(head), file.stat().st_size
-    start, passed, wanted = 0, 0, size + sum(map(len, lines[: record.last_line]))
+    size = max(n_rows, 2 * record.last_line) * len(head) // _n_lines(head)
+    pieces, blank = [], f"{delimiter} \t\r\n".encode()
+    on_top = Record(record.cells, 1, _n_lines(header))
+    for start, passed, block in _blocks(file, delimiter, size, sum(map(len, lines[: record.last_line]))):
+        # A spreadsheet may save many empty rows below the last, which may hold totals.
+        if block.strip(blank):
+            here, shift = (on_top, passed - on_top.last_line) if start else (record, 0)
+            pieces.append(_Lines(file, encoding, delimiter, header, here, start, len(block), shift))
+    return [*pieces[:-1], replace(pieces[-1], is_last=True)]
+
+
+def _blocks(file: Path, delimiter: str, size: int, above: int) -> Iterator[tuple[int, int, bytes]]:
+    """Whole rows of about `size` bytes, each with the bytes and lines before it. The first has `above` more."""
+    start, passed, wanted, total = 0, 0, size + above, file.stat().st_size
     with file.open("rb") as opened:
         while start < total:
             opened.seek(start)
             block = opened.read(wanted)
-            is_last = start + wanted >= total
-            if not is_last:
+            if start + wanted < total:
                 block = block[: _whole_rows(block[: block.rfind(b"\n") + 1], delimiter)]
             if not block and wanted < 8 * max(size, _HEAD_BYTES):
                 wanted *= 2
@@ -183,8 +195,7 @@ def _cut_text(file: Path, encoding: str, n_rows: int) -> Iterator[_Lines]:
                 raise InputError(
                     "this row does not end. Check that each quoted cell is closed.", file, passed + 1
                 )
-            shift = passed - _n_lines(header) if start else 0
-            yield _Lines(file, encoding, delimiter, header, start, len(block), shift, is_last)
+            yield start, passed, block
             start, passed, wanted = start + len(block), passed + _n_lines(block), size
 
 

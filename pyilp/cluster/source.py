@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from operator import getitem
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ from pyilp.files import StrPath
 from pyilp.readers.addresses import Address, parse_url
 from pyilp.readers.tables.options import TableOptions
 from pyilp.readers.tables.reading import without_results
-from pyilp.readers.tables.table import Table, Tables
+from pyilp.readers.tables.table import Table, Tables, are_whole
 from pyilp.schema import Schema
 
 # A worker may have several threads, but there is one Prolog engine and one warnings filter.
@@ -118,12 +118,13 @@ def read_tables(cluster: Cluster, found: Catalogue, place: Path | Address) -> Sp
     )
     spread = Spread({}, {})
     for name, futures in read.items():
-        outlines, said = zip(*(next(results) for _ in futures), strict=True)
+        outlines, said, not_whole = zip(*(next(results) for _ in futures), strict=True)
         _repeat(message for messages in said for message in messages)
         spread.outlines[name] = outline = _pooled(outlines)
+        as_written = set().union(*not_whole)
         starts = accumulate((each.n_rows for each in outlines), initial=1)
         spread.frames[name] = [
-            cluster.submit(_numbered, future, start, list(outline.columns))
+            cluster.submit(_numbered, future, start, list(outline.columns), as_written)
             for future, start in zip(futures, starts, strict=False)
         ]
     spread.outlines = without_results(spread.outlines, place)
@@ -133,13 +134,24 @@ def read_tables(cluster: Cluster, found: Catalogue, place: Path | Address) -> Sp
     return spread
 
 
-def _read(piece: Piece) -> tuple[pd.DataFrame, tuple[Table, list[str]]]:
+class _Read(NamedTuple):
+    frame: pd.DataFrame
+    about: tuple[Table, list[str], set[str]]
+    """For the client: the outline, the warnings, and the columns that hold more than whole numbers."""
+    shortened: dict[str, np.ndarray]
+    """By column, the rows that have lost a `.0`."""
+
+
+def _read(piece: Piece) -> _Read:
     table, said = heeded(piece.read)
-    return to_frame(table), (outline_of(table), said)
+    columns = table.columns.values()
+    not_whole = {column.name for column in columns if not are_whole(column.texts)}
+    shortened = {column.name: column.shortened for column in columns if column.shortened is not None}
+    return _Read(to_frame(table), (outline_of(table), said, not_whole), shortened)
 
 
 def _pooled(outlines: Iterable[Table]) -> Table:
-    """An unnamed column is left out of the pieces in which it is empty. One without values counts as numbers."""
+    """It has the columns of any piece, since an empty, unnamed one is left out. They are numbers if all say so."""
     first, *others = outlines
     columns = dict(first.columns)
     for outline in others:
@@ -149,8 +161,11 @@ def _pooled(outlines: Iterable[Table]) -> Table:
     return replace(first, columns=columns, n_rows=first.n_rows + sum(each.n_rows for each in others))
 
 
-def _numbered(read: tuple[pd.DataFrame, object], start: int, names: list[str]) -> pd.DataFrame:
-    frame = read[0]
+def _numbered(read: _Read, start: int, names: list[str], as_written: set[str]) -> pd.DataFrame:
+    """Whether 12.0 is read as 12 depends on the whole column, so a piece may have to take that back."""
+    frame = read.frame.copy(deep=False)
+    for name in as_written & read.shortened.keys():
+        frame[name] = frame[name].mask(read.shortened[name], frame[name] + ".0")
     absent = {name: texts_array([""] * len(frame)) for name in names if name not in frame}
     columns = {name: absent[name] if name in absent else frame[name] for name in names}
     lines = {LINE: frame[LINE]} if LINE in frame else {}

@@ -13,6 +13,7 @@ from pyilp.errors import kept_warnings
 from pyilp.export.model_file import ModelFile
 from pyilp.readers.tables.categories import MAX_CATEGORIES
 from pyilp.readers.tables.dates import seconds_since_1970
+from pyilp.readers.tables.digests import is_month_first
 from pyilp.readers.tables.inference import Inference
 from pyilp.readers.tables.keys import infer_key
 from pyilp.readers.tables.notes import describe
@@ -130,6 +131,9 @@ def _infer(samples: dict[str, pd.DataFrame], outlines: Tables, options: TableOpt
     for clock in schema.timing.times.values() if schema.timing else ():
         seconds = seconds_since_1970(values[clock.table, clock.column])
         clock.windows = windows(seconds[~np.isnan(seconds)])
+    # A partition's dates may all be like 3/4/2020, and must still give the fingerprints of the whole.
+    for column in (column for name in schema.keys for column in tables[name].columns.values()):
+        column.month_first = is_month_first(column.texts)
     used = {name: replace(outline_of(tables[name]), n_rows=outlines[name].n_rows) for name in schema.keys}
     sources = {name: (name, {column: column for column in table.columns}) for name, table in used.items()}
     return Survey(schema, used, sources, list(dict.fromkeys(describe(schema, used))))

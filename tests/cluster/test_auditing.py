@@ -72,6 +72,19 @@ def test_one_process_applies_the_file_and_may_replace_it(audited, shop, run_cli,
     run_cli("audit", shop, "--target", "churned", "--filter", "none", "-o", file)
 
 
+def test_what_one_late_cell_settles_holds_for_all_rows(save, scheduler, tmp_path):
+    rows = [(f"{n}.0", f"{n % 12 + 1}/{n % 5 + 1}/2020", f"{n % 3}.0", f"{n % 2}.0") for n in range(200)]
+    rows += [("200.5", "1/25/2020", "", "0.5")]
+    data = save({"t": pd.DataFrame(rows, columns=["id", "day", "size", "label"])})
+    options = {"target": "label", "keys": ["id"]}
+    pyilp.audit_on_cluster(
+        data, scheduler, output=tmp_path / "a.csv", filter="none", partition_rows=101, **options
+    )
+    alone = table(io.StringIO(pyilp.audit(pyilp.load(data, **options), "none").to_csv()))
+    for column in ("label", "fingerprint"):
+        assert table(tmp_path / "a.csv")[column].to_dict() == alone[column].to_dict()
+
+
 @pytest.mark.parametrize(
     "option",
     [["--report", "r.html"], ["--sample", 5], ["--by-row-number"], ["--jobs", 2], ["--with", "rules.pl"]],

@@ -45,8 +45,17 @@ def test_text_is_cut_between_rows(tmp_path, remark, end):
     assert_read_alike(tmp_path / "t.csv")
 
 
-def test_only_the_files_last_row_can_hold_totals(write):
-    path = write("t.csv", "kind,size,label\n" + "total,,a\ntotal,,b\n" * 250)
+def test_no_row_of_a_later_piece_is_taken_for_the_header(write):
+    rows = [f"n{n},,c{chr(97 + n % 26) * (n // 26 + 1)},{'ab'[n % 2]}" for n in range(400)]
+    rows[333] = "Smith,check this,Rome,other"
+    pieces = pieces_of(write("t.csv", "\n".join(["name,,city,label", *rows])))
+    labels = [piece.read().columns["label"] for piece in pieces]
+    assert [text for each in labels for text in each.per_row(each.texts)] == [r.split(",")[3] for r in rows]
+
+
+@pytest.mark.parametrize("n_empty", [0, 900])
+def test_only_the_files_last_row_can_hold_totals(write, n_empty):
+    path = write("t.csv", "kind,size,label\n" + "total,,a\ntotal,,b\n" * 250 + ",,\n" * n_empty)
     with warnings.catch_warnings(action="ignore"), kept_warnings() as said:
         assert sum(piece.read().n_rows for piece in pieces_of(path)) == 499
     assert said == [f"{path}:501: this last row holds totals, and is skipped."]

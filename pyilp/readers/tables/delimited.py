@@ -70,9 +70,9 @@ def read_delimited(path: Path, encoding: str) -> Table:
     return parse_delimited(text, find_delimiter(text), path)
 
 
-def parse_delimited(text: str, delimiter: str, path: Path) -> Table:
+def parse_delimited(text: str, delimiter: str, path: Path, header: Record | None = None) -> Table:
     rows, at_once = partial(records, text, delimiter, path), partial(_read_at_once, text, delimiter)
-    return replace(lay_out(unpacked_name(path).stem, rows, path, at_once), delimiter=delimiter)
+    return replace(lay_out(unpacked_name(path).stem, rows, path, at_once, header), delimiter=delimiter)
 
 
 def _read_at_once(text: str, delimiter: str, header: Record, names: list[str]) -> Body | None:

@@ -44,13 +44,13 @@ def _cells(table: Table, labels: str | None) -> Digests:
     for name, column in table.columns.items():
         # pandas numbers the rows anew in the column that it leaves unnamed.
         if name not in (labels, "Unnamed: 0"):
-            codes = np.array(_codes(column.texts), dtype=np.uint64)
+            codes = np.array(_codes(column.texts, column.month_first), dtype=np.uint64)
             digests = np.where(codes > 0, _mixed(codes + np.uint64(_code(name) << 32)), np.uint64(0))
             total += digests[column.codes]
     return total
 
 
-def _codes(texts: list[str]) -> list[int]:
+def _codes(texts: list[str], month_first: bool | None = None) -> list[int]:
     """`_code` of each. Most columns, and most keys, hold neither dates nor decimals."""
     if not _BETWEEN_DIGITS.search("\n".join(texts)):
         return [zlib.crc32(text.lower().encode(errors="replace")) for text in texts]
@@ -59,8 +59,12 @@ def _codes(texts: list[str]) -> list[int]:
         days = (f"{two[text[2:4]]} {two[text[5:7]]} {two[text[8:10]]}" for text in texts)
         clocks = (f"{two[text[11:13]]}, {two[text[14:16]]}, {two[text[17:19]]}" for text in texts)
         return [zlib.crc32(f"{day} [{clock}]".encode()) for day, clock in zip(days, clocks, strict=True)]
-    month_first = day_orders(texts) == {MONTH_FIRST}
+    month_first = is_month_first(texts) if month_first is None else month_first
     return [_code(text, month_first) for text in texts]
+
+
+def is_month_first(texts: list[str]) -> bool:
+    return day_orders(texts) == {MONTH_FIRST}
 
 
 def _code(text: str, month_first: bool = False) -> int:

@@ -35,12 +35,13 @@ def lay_out(
     records: Callable[[], Iterator[Record]],
     path: StrPath,
     read_at_once: Callable[[Record, list[str]], Body | None] | None = None,
+    header: Record | None = None,
 ) -> Table:
-    """`records` yields the rows that are not blank.
+    """`records` yields the rows that are not blank. The `header` is looked for, unless it is given.
 
     Given the header and its names, `read_at_once` returns the rows below it, if each has a cell for each column.
     """
-    header = header_of(records(), path)
+    header = header or header_of(records(), path)
     names = column_names(header.cells, path, header.first_line)
     body = read_at_once and read_at_once(header, names)
     if not body or not _is_all_data(body[0], header):

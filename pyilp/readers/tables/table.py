@@ -36,6 +36,10 @@ class Column:
     """`number` or `category` where the source says so."""
     python_type: type | None = None
     """`bool` or `str` where a DataFrame's cells all are."""
+    shortened: np.ndarray | None = None
+    """If all cells are whole numbers, which rows have lost a `.0`."""
+    month_first: bool | None = None
+    """If these are only some rows of a table, whether the whole column has its dates so."""
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -112,16 +116,22 @@ def cell_text(value: object) -> str:
 def make_column(name: str, values: Sequence[object], codes: np.ndarray) -> Column:
     """A column from its distinct values, some of which may come to the same text."""
     kinds = set(map(type, values))
-    texts = _texts(values, kinds)
+    texts, shortened = _texts(values, kinds), None
     # pandas writes 12 as 12.0 throughout a column that has an empty cell.
-    if ".0" in "".join(texts) and all(map(_WHOLE_OR_EMPTY.fullmatch, texts)):
+    if ".0" in "".join(texts) and are_whole(texts):
+        shortened = np.array([text.endswith(".0") for text in texts])[codes]
         texts = [text.removesuffix(".0") for text in texts]
     if len(set(texts)) < len(texts):
         positions: dict[str, int] = {}
         merged = [positions.setdefault(text, len(positions)) for text in texts]
         texts, codes = list(positions), np.array(merged, dtype=np.int32)[codes]
     numbers = all(issubclass(kind, int | float | np.number | NoneType) for kind in kinds)
-    return Column(name, texts, codes.astype(np.int32, copy=False), "number" if numbers else "text")
+    stored_as = "number" if numbers else "text"
+    return Column(name, texts, codes.astype(np.int32, copy=False), stored_as, shortened=shortened)
+
+
+def are_whole(texts: Iterable[str]) -> bool:
+    return all(map(_WHOLE_OR_EMPTY.fullmatch, texts))
 
 
 def _texts(values: Sequence[Any], kinds: set[type]) -> list[str]:

@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     from pyilp.auditing.applying import apply as apply
     from pyilp.auditing.audit import Audit as Audit
     from pyilp.auditing.audit import audit as audit
-    from pyilp.cluster.auditing import ClusterAudit as ClusterAudit
     from pyilp.cluster.auditing import audit_on_cluster as audit_on_cluster
+    from pyilp.cluster.findings import ClusterAudit as ClusterAudit
     from pyilp.cluster.predicting import predict_on_cluster as predict_on_cluster
     from pyilp.dataset import Dataset as Dataset
     from pyilp.dataset import Examples as Examples
@@ -35,7 +35,7 @@ _HOMES = {
     "Audit": "pyilp.auditing.audit",
     "BoostedClassifier": "pyilp.learners.boosted.classifier",
     "BoostedRegressor": "pyilp.learners.boosted.regressor",
-    "ClusterAudit": "pyilp.cluster.auditing",
+    "ClusterAudit": "pyilp.cluster.findings",
     "Dataset": "pyilp.dataset",
     "Examples": "pyilp.dataset",
     "ForestClassifier": "pyilp.learners.forest.classifier",

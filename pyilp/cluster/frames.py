@@ -95,7 +95,7 @@ def collection(cluster: Cluster, frames: Frames, doing: str) -> Any:
 
 
 def no_rows(frame: pd.DataFrame) -> pd.DataFrame:
-    """A slice would be sent with all the text of the frame that it views."""
+    """Not a slice, which would travel with all the text of the frame."""
     return frame.take([])
 
 

@@ -128,7 +128,7 @@ def _owners(frame: pd.DataFrame, row: str, owner: str, side: str) -> pd.DataFram
 
 
 def check_key(cluster: Cluster, spread: Spread, schema: TableSchema) -> None:
-    """The examples go by their numbers if their key has a fault anywhere. One that a link needs has been checked."""
+    """The examples go by their numbers if their key has a fault anywhere. `follow_links` checks a linked key."""
     name = schema.target.table
     key, frames = schema.keys[name], spread.frames[name]
     if key is None or any((r.link.parent, r.link.parent_columns) == (name, (key,)) for r in schema.relations):

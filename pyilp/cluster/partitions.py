@@ -78,7 +78,7 @@ class Partitioning:
             tables[link.table].followed[link] = parents.get_indexer(
                 rows[link.table][parent_column(link)].to_numpy()
             )
-        # The schema has decided the rest. That of a model leaves it to the user to confirm new categories.
+        # The schema holds the other options. In predict, --categorical confirms a column's new values.
         confirmed = () if self.labelled_only else given.categorical
         options = TableOptions(decimal=given.decimal, date_format=given.date_format, categorical=confirmed)
         task = translate(self.name, tables, options, self.schema)

@@ -24,7 +24,7 @@ _CHECKED_BYTES = 2**24
 
 
 def guard(outputs: Sequence[StrPath | None], inputs: Iterable[StrPath | None]) -> None:
-    """As one process does, which reads an earlier audit's file whole to see if a person has edited it."""
+    """`guard_outputs` reads an earlier audit's file whole, to see if a person has edited it. A large one is refused."""
     for path in (Path(output) for output in outputs if output is not None):
         if path.is_file() and path.stat().st_size > _CHECKED_BYTES:
             with path.open("rb") as file:

@@ -19,7 +19,8 @@ from threadpoolctl import threadpool_limits
 from pyilp.cluster.connection import Cluster
 from pyilp.cluster.frames import LINE, ROW, Frames, outline_of, texts_array, to_frame
 from pyilp.cluster.limits import FEWEST_ROWS
-from pyilp.cluster.pieces import Catalogue, Origin, Piece, catalogue
+from pyilp.cluster.origin import Origin
+from pyilp.cluster.pieces import Catalogue, Piece, catalogue
 from pyilp.engine.store import Safety
 from pyilp.errors import InputError, kept_warnings, warn
 from pyilp.files import StrPath

@@ -7,7 +7,8 @@ import warnings
 import pandas as pd
 import pytest
 
-from pyilp.cluster.pieces import Origin, catalogue
+from pyilp.cluster.origin import Origin
+from pyilp.cluster.pieces import catalogue
 from pyilp.errors import InputError, kept_warnings
 from pyilp.readers.tables.options import TableOptions
 from pyilp.readers.tables.reading import read_tables

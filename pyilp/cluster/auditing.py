@@ -24,6 +24,7 @@ from pyilp.errors import InputError, warn
 from pyilp.files import StrPath, write_text
 from pyilp.filters import BaseFilter
 from pyilp.methods import AUTO, filter_name, resolve_learner
+from pyilp.readers.tables.notes import describe
 from pyilp.schema import Link, TableSchema
 
 
@@ -77,7 +78,8 @@ def audit_on_cluster(
         fan_outs |= dict.fromkeys(inner, FanOut(0, 0))
         reach, n, closed = Planner(schema, counts.total(), sizes, fan_outs, partition_rows).for_audit()
         schema.closed = [(step.link, step.upward) for step in closed]
-        for note in (*found.notes, *surveyed.notes, *_on_partitions(schema, reach, closed, inner, n)):
+        inferred = dict.fromkeys(describe(schema, spread.outlines))
+        for note in (*found.notes, *inferred, *_on_partitions(schema, reach, closed, inner, n)):
             if on_note:
                 on_note(note)
         guests, guest_ids = choose_guests(cluster, examples, schema, counts, n)
@@ -106,7 +108,7 @@ def audit_on_cluster(
 def _on_partitions(
     schema: TableSchema, reach: Reach, closed: list[Step], inner: list[Link], n: int
 ) -> list[str]:
-    notes = [f"partitions: {n:,}. The model is learned from the first"]
+    notes = [f"partitions: {n:,}" + ". The model is learned from the first" * (n > 1)]
     notes += [f"not followed, as it would bring too many rows into each partition: {step}" for step in closed]
     back = (lasts for level in reach for step, lasts in level.items() if step.end == schema.target.table)
     if n > 1 and any(last is None or last.link not in inner for lasts in back for last in lasts):

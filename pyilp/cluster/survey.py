@@ -16,7 +16,6 @@ from pyilp.readers.tables.dates import seconds_since_1970
 from pyilp.readers.tables.digests import is_month_first
 from pyilp.readers.tables.inference import Inference
 from pyilp.readers.tables.keys import infer_key
-from pyilp.readers.tables.notes import describe
 from pyilp.readers.tables.options import TableOptions
 from pyilp.readers.tables.table import Tables
 from pyilp.readers.tables.timing import windows
@@ -35,7 +34,6 @@ class Survey(NamedTuple):
     """Of the tables that the schema uses, with their names and their columns' as it spells them."""
     sources: dict[str, tuple[str, dict[str, str]]]
     """For each of them, what the source calls it and its columns."""
-    notes: list[str]
 
 
 def survey(
@@ -136,7 +134,7 @@ def _infer(samples: dict[str, pd.DataFrame], outlines: Tables, options: TableOpt
         column.month_first = is_month_first(column.texts)
     used = {name: replace(outline_of(tables[name]), n_rows=outlines[name].n_rows) for name in schema.keys}
     sources = {name: (name, {column: column for column in table.columns}) for name, table in used.items()}
-    return Survey(schema, used, sources, list(dict.fromkeys(describe(schema, used))))
+    return Survey(schema, used, sources)
 
 
 def _match(
@@ -157,7 +155,7 @@ def _match(
         used[name] = replace(outline_of(table), n_rows=outlines[source].n_rows)
         sources[name] = source, {new: column.name for new, column in table.columns.items()}
     keys = {name: key if key in used[name].columns else None for name, key in like.keys.items()}
-    return Survey(replace(task.schema, keys=keys), used, sources, [])
+    return Survey(replace(task.schema, keys=keys), used, sources)
 
 
 def _renamed(frame: pd.DataFrame, columns: dict[str, str]) -> pd.DataFrame:

@@ -35,6 +35,7 @@ def audited(shop, scheduler, run_cli, tmp_path_factory):
     return folder, json.loads(result.stdout), result.stderr
 
 
+@pytest.mark.slow
 def test_the_partitions_agree_with_one_process(audited, shop):
     folder, summary, said = audited
     spread, alone = table(folder / "a.csv"), table(io.StringIO(pyilp.audit(shop, target="churned").to_csv()))
@@ -50,6 +51,7 @@ def test_the_partitions_agree_with_one_process(audited, shop):
     assert ((spread["reason"] != "") == (spread["doubtful"] == "true")).all()
 
 
+@pytest.mark.slow
 def test_the_summary_pools_the_file_which_is_in_order(audited):
     folder, summary, _ = audited
     rows = table(folder / "a.csv")
@@ -60,11 +62,13 @@ def test_the_summary_pools_the_file_which_is_in_order(audited):
     assert summary["noise_rate"] == pytest.approx(1 / 15, abs=0.02)
 
 
+@pytest.mark.slow
 def test_one_model_predicts_everywhere(audited, shop, run_cli):
     predicted = table(io.StringIO(run_cli("predict", audited[0] / "m.pl", shop).stdout))["predicted"]
     assert predicted.to_dict() == table(audited[0] / "a.csv")["predicted"].to_dict()
 
 
+@pytest.mark.slow
 def test_one_process_applies_the_file_and_may_replace_it(audited, shop, run_cli, tmp_path):
     file = shutil.copy(audited[0] / "a.csv", tmp_path)
     done = run_cli("apply", shop, file, "--target", "churned", "-o", tmp_path / "clean")
@@ -75,10 +79,11 @@ def test_one_process_applies_the_file_and_may_replace_it(audited, shop, run_cli,
 def test_what_one_late_cell_settles_holds_for_all_rows(save, scheduler, tmp_path):
     rows = [(f"{n}.0", f"{n % 12 + 1}/{n % 5 + 1}/2020", f"{n % 3}.0", f"{n % 2}.0") for n in range(200)]
     rows += [("200.5", "1/25/2020", "", "0.5")]
-    data = save({"t": pd.DataFrame(rows, columns=["id", "day", "size", "label"])})
-    options = {"target": "label", "keys": ["id"]}
+    visits = pd.DataFrame({"t_id": [row[0] for row in rows[::4]], "hours": np.arange(51) % 3})
+    data = save({"t": pd.DataFrame(rows, columns=["id", "day", "size", "label"]), "visits": visits})
+    options = {"target": "label", "links": ["visits.t_id=t.id"]}
     pyilp.audit_on_cluster(
-        data, scheduler, output=tmp_path / "a.csv", filter="none", partition_rows=101, **options
+        data, scheduler, output=tmp_path / "a.csv", filter="none", partition_rows=130, **options
     )
     alone = table(io.StringIO(pyilp.audit(pyilp.load(data, **options), "none").to_csv()))
     for column in ("label", "fingerprint"):
@@ -161,6 +166,17 @@ def test_a_link_is_found_by_values_that_the_first_rows_lack(save, scheduler):
         data, scheduler, target="label", filter="none", partition_rows=1500, on_note=notes.append
     )
     assert any(note.startswith("link: visits.who -> people.code") for note in notes)
+
+
+@pytest.mark.slow
+def test_the_notes_do_not_name_a_key_that_repeats_outside_the_sample(save, scheduler):
+    frame = pd.DataFrame({"id": np.arange(3000), "size": np.arange(3000) % 7, "label": ["a", "b"] * 1500})
+    frame.loc[2950, "id"], notes = 2000, []
+    with pytest.warns(pyilp.PyilpWarning, match="go by their numbers"):
+        pyilp.audit_on_cluster(
+            save({"t": frame}), scheduler, filter="none", partition_rows=1100, on_note=notes.append
+        )
+    assert "t: 3,000 rows, numbered from 1" in notes
 
 
 @pytest.mark.slow

@@ -24,6 +24,7 @@ def assert_same(run_cli, scheduler, tmp_path):
     return compare
 
 
+@pytest.mark.slow
 def test_keys_match_as_in_one_process(assert_same, shop, shop_tables, save):
     tables = shop_tables(300)
     # Orders that name 7 now fit two customers, and so neither. Those that name 8 fit one exactly.

@@ -73,7 +73,7 @@ def large(scratch, n_rows, limit):
     print(f"  {n} partitions, {work:,.0f} s of the workers' CPU, {work / n:.1f} s for each")
     print(f"  written to the workers' disks: {spilled / 2**20:,.0f} MB")
     own = scheduler.ru_utime + scheduler.ru_stime
-    print(f"  the scheduler: {own:.0f} s, {scheduler.ru_maxrss / unit:,.0f} MB, {n_tasks:,} tasks")
+    print(f"  the scheduler: {own:.0f} s, {n_tasks:,} tasks")
     print(f"  the client: {seconds:.0f} s, {megabytes:,.0f} MB")
     print(f"  F1: {f1(flags(scratch / 'large.csv'), flipped):.4f}", flush=True)
     return peak < limit < loaded

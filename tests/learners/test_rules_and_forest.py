@@ -7,6 +7,7 @@ from scipy.special import logsumexp
 from sklearn.base import clone
 
 import pyilp
+from benchmarks.linked_tables import TARGET, write_linked_tables
 from pyilp.bongard import generate_bongard
 from pyilp.learners.rules import sampling
 from pyilp.readers.loading import load_text
@@ -70,6 +71,12 @@ def test_out_of_bag_votes_have_not_seen_the_label(noisy):
 def test_a_senseless_parameter_is_named(learner, noisy):
     with pytest.raises(pyilp.InputError, match=r"budget|n_estimators|max_features"):
         learner.fit(noisy.examples, noisy.labels)
+
+
+def test_each_of_many_classes_gets_its_rule(tmp_path):
+    write_linked_tables(tmp_path, 8_000, noise=0, orders_each=3, classes=20)
+    data = pyilp.load(tmp_path, target=TARGET)
+    assert pyilp.RuleSetClassifier().fit(data.examples, data.labels).score(data.examples, data.labels) > 0.97
 
 
 def test_sampled_lists_follow_the_posterior_that_enumeration_gives(monkeypatch):

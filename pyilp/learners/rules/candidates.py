@@ -18,7 +18,8 @@ from pyilp.learners.tree.splitter import Splitter
 _BLIND_EXPANSIONS, _BLIND_WORK = 110, 400_000
 _GUIDED_EXPANSIONS, _GUIDED_WORK = 40, 300_000
 
-_TREE_DEPTH = 10
+_SPARE_DEPTH = 8
+"""A tree may need a level for each class, since a test can set just one apart. It gets so many more."""
 
 
 class Rule(NamedTuple):
@@ -30,7 +31,8 @@ class Rule(NamedTuple):
 
 def tree_paths(coverage: CoverageTable, splitter: Splitter) -> list[Body]:
     """The query of each leaf."""
-    settings = replace(coverage.cache.data.settings, max_depth=_TREE_DEPTH)
+    n_classes = len(splitter.counts(splitter.examples))
+    settings = replace(coverage.cache.data.settings, max_depth=n_classes + _SPARE_DEPTH)
     tree = TreeBuilder(settings).build(coverage, splitter)
     return [tuple(path[len(tree.start) :]) for node, path, _ in tree.walk() if tree.tests[node] is None]
 

@@ -4,6 +4,7 @@ Run as `python -m benchmarks.reasons [--only TEXT]`.
 """
 
 import argparse
+import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import pyilp
-from benchmarks.real_tasks import load, timed
+from benchmarks.real_tasks import load
 from benchmarks.reproductions import DATA
 from pyilp.evaluation import flip_labels
 
@@ -23,8 +24,9 @@ def measured(path: Path) -> str:
     """The time is that of the reasons of all the doubtful examples. The other figures are of the flagged."""
     with load(path) as data:
         flipped = replace(data, labels=flip_labels(data.labels, FLIPPED, seed=0)[0])
-        found, auditing = timed(pyilp.audit, flipped)
-        reasons, explaining = timed(dict, found.reasons)
+        started = time.process_time()
+        found, auditing = pyilp.audit(flipped), time.process_time() - started
+        reasons, explaining = dict(found.reasons), time.process_time() - started - auditing
         flagged = [reasons[at] for at in np.flatnonzero(found.flagged).tolist()]
     lengths, kinds = [len(each.text) for each in flagged] or [0], Counter(each.kind for each in flagged)
     cells = [f"{path.name:12} {len(flagged):7} {len(reasons):8} {np.median(lengths):6.0f} {max(lengths):7}"]

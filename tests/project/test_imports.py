@@ -1,6 +1,7 @@
 """Imports point one way, and quick commands skip the slow libraries."""
 
 import ast
+import importlib
 import re
 import subprocess
 import sys
@@ -122,6 +123,11 @@ def test_few_modules_tell_classes_from_quantities():
         *("checks.examples", "checks.single_leaf", "auditing.audit"),
         *("evaluation.studies", "evaluation.validation", "report.review.content"),
     }
+
+
+def test_each_benchmark_can_be_imported():
+    for file in (ROOT / "benchmarks").glob("*.py"):
+        assert importlib.import_module(f"benchmarks.{file.stem}").__doc__
 
 
 def test_only_the_engine_imports_pyswip():

@@ -2,6 +2,7 @@ import itertools
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import logsumexp
 from sklearn.base import clone
@@ -9,7 +10,9 @@ from sklearn.base import clone
 import pyilp
 from benchmarks.linked_tables import TARGET, write_linked_tables
 from pyilp.bongard import generate_bongard
+from pyilp.coverage.cache import coverage_of
 from pyilp.learners.rules import sampling
+from pyilp.learners.rules.patterns import PatternSearch
 from pyilp.readers.loading import load_text
 
 LEARNERS = [pyilp.RuleSetClassifier(), pyilp.ForestClassifier(30)]
@@ -77,6 +80,21 @@ def test_each_of_many_classes_gets_its_rule(tmp_path):
     write_linked_tables(tmp_path, 8_000, noise=0, orders_each=3, classes=20)
     data = pyilp.load(tmp_path, target=TARGET)
     assert pyilp.RuleSetClassifier().fit(data.examples, data.labels).score(data.examples, data.labels) > 0.97
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_path_may_be_too_long_for_its_chance_to_be_a_float():
+    classes = np.repeat(np.arange(160), 2)
+    data = pyilp.from_tables(
+        pd.get_dummies(classes, prefix="is").assign(label=classes), "label", task="classification"
+    )
+    coverage = coverage_of(data)
+    search = PatternSearch(coverage, (1 << len(classes)) - 1)
+    search.widen(1, np.inf)
+    others = [child.path[0] for child, _ in search.root.children if child.cover.bit_count() > 2]
+    assert len(search.follow(others[:-1])) == 159
+    search.widen(1, np.inf)
+    assert search.patterns()[1].min() > 0
 
 
 def test_sampled_lists_follow_the_posterior_that_enumeration_gives(monkeypatch):

@@ -11,6 +11,7 @@ import numpy as np
 from pyilp.coverage.cache import CoverageTable
 from pyilp.learners.rules.patterns import Pattern, PatternSearch, query_of
 from pyilp.learners.rules.rule_list import Body
+from pyilp.learners.rules.sampling import count_slots
 from pyilp.learners.tree.builder import TreeBuilder
 from pyilp.learners.tree.splitter import Splitter
 
@@ -18,8 +19,8 @@ from pyilp.learners.tree.splitter import Splitter
 _BLIND_EXPANSIONS, _BLIND_WORK = 110, 400_000
 _GUIDED_EXPANSIONS, _GUIDED_WORK = 40, 300_000
 
-_SPARE_DEPTH = 8
-"""A tree may need a level for each class, since a test can set just one apart. It gets so many more."""
+_SPARE_DEPTH = 2
+"""A tree may need a level for each rule of a list, since a test can set just one class apart. It gets so many more."""
 
 
 class Rule(NamedTuple):
@@ -31,8 +32,8 @@ class Rule(NamedTuple):
 
 def tree_paths(coverage: CoverageTable, splitter: Splitter) -> list[Body]:
     """The query of each leaf."""
-    n_classes = len(splitter.counts(splitter.examples))
-    settings = replace(coverage.cache.data.settings, max_depth=n_classes + _SPARE_DEPTH)
+    depth = count_slots(len(splitter.counts(splitter.examples))) + _SPARE_DEPTH
+    settings = replace(coverage.cache.data.settings, max_depth=depth)
     tree = TreeBuilder(settings).build(coverage, splitter)
     return [tuple(path[len(tree.start) :]) for node, path, _ in tree.walk() if tree.tests[node] is None]
 
@@ -57,7 +58,7 @@ class Candidates:
 
     def shortlist(self, size: int) -> list[Rule]:
         """Half by prior alone, since the parts of a concept may each say nothing about the labels."""
-        scores = np.log(np.maximum(self.priors, 1e-300)) + self._merits
+        scores = np.log(self.priors) + self._merits
         scores[np.argsort(-self.priors, kind="stable")[: size // 2]] = np.inf
         chosen = np.sort(np.argsort(-scores, kind="stable")[:size]).tolist()
         return [Rule(self._patterns[number].path, self._patterns[number].cover, number) for number in chosen]

@@ -30,6 +30,8 @@ _WORK_PER_PATTERN = 200
 _FULL_PRICE_EXAMPLES = 400
 """More examples than this count as this many, so that more data never means a shorter search."""
 
+_LEAST_CHANCE = 1e-300
+"""That of a long path would round to zero, which has no logarithm."""
 
 _CELLS = 2**18
 """Values that are compared at once."""
@@ -112,7 +114,7 @@ class PatternSearch:
             for child, chance in pattern.children:
                 reach[child] += reach[pattern] * GOING_ON * chance
         del reach[self.root]
-        return list(reach), (1 - GOING_ON) * np.array(list(reach.values()))
+        return list(reach), np.maximum((1 - GOING_ON) * np.array(list(reach.values())), _LEAST_CHANCE)
 
     def _expand(self, pattern: Pattern) -> None:
         coverage, examples = self._coverage, pattern.cover
@@ -141,7 +143,7 @@ class PatternSearch:
         self, parent: Pattern, path: tuple[Test, ...], steps: list[tuple[int, Step]], chance: float
     ) -> None:
         """`steps` are tests, with their covers, that each follow `path` with this chance."""
-        reach = parent.reach * GOING_ON * chance
+        reach = max(parent.reach * GOING_ON * chance, _LEAST_CHANCE)
         for cover, step in steps:
             child = self._by_cover.setdefault(cover, Pattern(path, step, cover, 0.0))
             child.reach += reach

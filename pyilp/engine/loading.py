@@ -15,7 +15,7 @@ from pyilp.files import StrPath, read_text
 from pyilp.logic.writing import quote_atom
 
 _QUOTED_OR_COMMENT = re.compile(
-    r"""0'.|'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|%[^\n]*|/\*.*?\*/""", re.DOTALL
+    r"""0'.|'(?>[^'\\\n]|\\.)*+'|"(?>[^"\\\n]|\\.)*+"|%[^\n]*|/\*.*?\*/""", re.DOTALL
 )
 _STEPS = bytes(1 if byte in b"([{" else 255 for byte in range(256))
 _NO_BRACKETS = bytes(byte for byte in range(256) if byte not in b"([{)]}")

@@ -11,7 +11,7 @@ TUPLE = ""
 """The name of the Struct that stands for `(a, b)`."""
 
 _COMMENT = re.compile(r"%\*.*?\*%|%[^\n]*|#script\b.*?#end\s*\.", re.DOTALL)
-_STATEMENT = re.compile(r"\S(?:[^.]|\.\.)*+(?:\.|\Z)")
+_STATEMENT = re.compile(r"\S(?>[^.]|\.\.)*+(?:\.|\Z)")
 _TOKEN = re.compile(r"\w[\w']*\(?|:-|\S")
 _MAX_NESTING = 20
 _MAX_STEPS = 1_000_000

@@ -10,16 +10,16 @@ from pyilp.logic.writing import format_term
 from pyilp.readers.prolog.rewriting import Rewrite
 
 _COMMENT = r"(?://|%)[^\n]*|/\*.*?(?:\*/|\Z)"
-_QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_QUOTED = r""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'"""
 _NUMBER = r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?(?!\w)"
 _PLAIN = rf'(?:[a-zA-Z]\w*+|-?{_NUMBER}|"[\w .-]*+")'
-_PLAIN_FACTS = re.compile(rf"(?:\s*+[a-z]\w*+\({_PLAIN}(?:, *{_PLAIN})*+\)\.(?=\s))*+", re.ASCII)
+_PLAIN_FACTS = re.compile(rf"(?>\s*+[a-z]\w*+\({_PLAIN}(?>, *{_PLAIN})*+\)\.(?=\s))*+", re.ASCII)
 """Nearly all of a large file. They need only quotes, which is quick."""
 _TO_QUOTE = re.compile(r'"([^"]*)"|\b([A-Z]\w*)')
 _PIECE = re.compile(
     rf"""\s*+(?:(?P<comment>{_COMMENT})
-    |(?P<keyword>\w+)[ \t]*:(?![-:])(?P<value>(?:{_QUOTED}|\{{[^}}]*\}}|\.(?=\w|\.|/)|/(?![/*])|[^.;\n/%])*+)[.;]?
-    |(?P<clause>(?:{_COMMENT}|{_QUOTED}|(?<=\d)\.(?=\d)|=\.\.|[^.])++\.?))""",
+    |(?P<keyword>\w+)[ \t]*:(?![-:])(?P<value>(?>{_QUOTED}|\{{[^}}]*\}}|\.(?=\w|\.|/)|/(?![/*])|[^.;\n/%])*+)[.;]?
+    |(?P<clause>(?>{_COMMENT}|{_QUOTED}|(?<=\d)\.(?=\d)|=\.\.|[^.])++\.?))""",
     re.DOTALL | re.VERBOSE,
 )
 _TOKEN = re.compile(rf"{_COMMENT}|{_QUOTED}|{_NUMBER}|\??\w+\(?|:-|=>|<=|!=|[\^&~]", re.DOTALL)

@@ -11,7 +11,7 @@ from pyilp.logic.writing import format_number, quote_atom
 
 # Anything longer, or with a leading zero, is a code: it stays text, digit for digit.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_BARE = re.compile(rf"(?:(?:{_INTEGER.pattern}|[a-z]\w*+)\0)*+", re.ASCII)
+_BARE = re.compile(rf"(?>(?:{_INTEGER.pattern}|[a-z]\w*+)\0)*+", re.ASCII)
 _WHOLE_DECIMAL = re.compile(r"(-?[0-9]+)[.,]0{1,2}")
 
 

@@ -23,7 +23,7 @@ _IN_WORDS = re.compile(
     rf"|{_MONTH}[- ]\d{{4}})",
     re.IGNORECASE,
 )
-_ISO = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d:\d\d)?+\0)*+", re.ASCII)
+_ISO = re.compile(r"(?>\d{4}-\d\d-\d\d(?>[ T]\d\d:\d\d:\d\d)?+\0)*+", re.ASCII)
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _FRACTION = re.compile(r":\d\d:\d\d[.,](\d+)")
 

@@ -138,7 +138,7 @@ def write_cleaned(
 
 def _with_cell(row: str, position: int, text: str, delimiter: str) -> str:
     """A row's text with one cell replaced. The cell keeps its quotes and the spaces before it."""
-    cell = re.compile(rf'( *)((?:"(?:[^"]|"")*+")?[^{delimiter}\r\n]*)[{delimiter}]?')
+    cell = re.compile(rf'( *)((?:"(?>[^"]|"")*+")?[^{delimiter}\r\n]*)[{delimiter}]?')
     found = list(cell.finditer(row))[position]
     if re.fullmatch(r"-?\d+\.0", found[2]) and re.fullmatch(r"-?\d+", text):
         text += ".0"

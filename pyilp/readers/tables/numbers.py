@@ -23,7 +23,7 @@ _NEGATIVE = re.compile(r"\0(?:\(([\d.,]+)\)|([\d.,]+)-)(?=\0|\Z)")
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d*[1-9]\d*")
 _POINT_CURRENCY = re.compile(r"[(+-]?(?:(?:US|[ACS]|NZ|HK)?\$|[£¥₹₩]|USD|GBP)")
 _TO_ASCII = str.maketrans("−－．，％０１２３４５６７８９", "--.,%0123456789")
-_DECIMALS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+(?:e[+-]?[0-9]++)?+\0)*+")
+_DECIMALS = re.compile(r"(?>-?[0-9]++(?>\.[0-9]++)?+(?>e[+-]?[0-9]++)?+\0)*+")
 _GROUPING = "' ’\u00a0\u202f\u2009"
 
 

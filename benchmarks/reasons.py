@@ -25,8 +25,10 @@ def measured(path: Path) -> str:
     with load(path) as data:
         flipped = replace(data, labels=flip_labels(data.labels, FLIPPED, seed=0)[0])
         started = time.process_time()
-        found, auditing = pyilp.audit(flipped), time.process_time() - started
-        reasons, explaining = dict(found.reasons), time.process_time() - started - auditing
+        found = pyilp.audit(flipped)
+        audited = time.process_time()
+        reasons = dict(found.reasons)
+        auditing, explaining = audited - started, time.process_time() - audited
         flagged = [reasons[at] for at in np.flatnonzero(found.flagged).tolist()]
     lengths, kinds = [len(each.text) for each in flagged] or [0], Counter(each.kind for each in flagged)
     cells = [f"{path.name:12} {len(flagged):7} {len(reasons):8} {np.median(lengths):6.0f} {max(lengths):7}"]
